@@ -1,0 +1,42 @@
+"""What the benchmark scripts share: timing, survey folders and result tables."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import pandas as pd
+
+from varstar_imb.files import atomic_path
+
+RESULTS = Path(__file__).with_name("results")
+
+
+def survey(name: str) -> Path:
+    """The folder of another survey, which sits beside the CRTS one in $VARSTAR_DATA_DIR."""
+    return Path(os.environ["VARSTAR_DATA_DIR"]).parent / name
+
+
+def cache_folder(name: str) -> Path:
+    """A folder outside the repository for the intermediate results of a long run."""
+    home = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
+    folder = home / "varstar_imb" / "benchmarks" / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def core_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The least processor time, summed over threads, that `work` takes in `repeats` runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def save(table: pd.DataFrame, name: str, command: str) -> None:
+    """Print `table`, and write it to results/<name>.csv under a comment that gives its command."""
+    print(table.to_string(index=False))
+    with atomic_path(RESULTS / f"{name}.csv") as draft:
+        draft.write_text(f"# {command}\n" + table.to_csv(index=False, float_format="%.5g"))
