@@ -8,21 +8,23 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['AUGMENTERS', 'as_steps']
 
-# %% ../nbs/39_strategies.ipynb #d34616e0
+# %% ../nbs/39_strategies.ipynb #f7d5321f
 from collections.abc import Callable
 from typing import Any
 
 from .augmenters import works_on
 from .files import InputError
 from .gpfit import GpFit
+from .latent import Latent
 from .rasle import Rasle
 from .resampling import DropFurthest, FeatureAugmenter, Oversample, Smote, Undersample
 
-# %% ../nbs/39_strategies.ipynb #35e337cb
+# %% ../nbs/39_strategies.ipynb #db29b50e
 AUGMENTERS: dict[str, Callable[..., Any]] = {
     "smote": Smote,
     "rasle": Rasle,
     "gpfit": GpFit,
+    "latent": Latent,
     "oversample": Oversample,
     "undersample": Undersample,
     "drop_furthest": DropFurthest,
