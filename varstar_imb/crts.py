@@ -6,57 +6,37 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['URL', 'TABLE', 'ARCHIVE', 'TYPES', 'cache_folder', 'crts_available', 'load_crts', 'example_stars', 'paper_split',
+__all__ = ['URL', 'TABLE', 'ARCHIVE', 'cache_folder', 'crts_available', 'load_crts', 'example_stars', 'paper_split',
            'split_from_file']
 
-# %% ../nbs/19_crts.ipynb #0f45b099
+# %% ../nbs/19_crts.ipynb #aefb60bb
 import hashlib
 import os
-import re
-import tarfile
 from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import pooch
+import platformdirs
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from .archives import MJD
+from .catalogues import CRTS_TABLE, SPELLINGS, open_listing
+from .cells import texts
 from .curves import LightCurves, offsets_from
 from .files import InputError, StrPath, atomic_path
+from .readers import read
+from .tables import blaming
 
-# %% ../nbs/19_crts.ipynb #3721ed4d
+# %% ../nbs/19_crts.ipynb #24ab21ec
 URL = "http://nesssi.cacr.caltech.edu/DataRelease/"
-TABLE, ARCHIVE = "SSS_Per_Tab.dat", "SSS_Per_Var_Cat.tar.gz"
-TYPES = {
-    1: "RRab", 2: "RRc", 3: "RRd", 4: "Blazhko", 5: "Ecl", 6: "EA",
-    7: "Rot", 8: "LPV", 9: "DSct", 10: "ACEP", 12: "CepII",
-}  # fmt: skip
-
-# %% ../nbs/19_crts.ipynb #e4d94631
-_STAR = re.compile(r"\s*(?:\S+\s+)?(\d{10,})\s+(\S+)\s+(\S+)\s+(\S+)(?:\s+\S+){3}\s+(\d+)(?:\s|$)")
+TABLE, ARCHIVE = CRTS_TABLE, "SSS_Per_Var_Cat.tar.gz"
 
 
-def _read_table(path: Path) -> pd.DataFrame:
-    rows = []
-    for number, line in enumerate(path.read_text("latin-1").splitlines(), 1):
-        if match := _STAR.match(line):
-            rows.append(match.groups())
-        elif rows and line.strip():
-            raise InputError(f"{path}: line {number} is not a CRTS star; fetch the file again")
-    if not rows:
-        raise InputError(f"{path}: no line describes a CRTS star; fetch the file again")
-    table = pd.DataFrame(rows, columns=["id", "ra", "dec", "period", "label"])
-    for name in ("ra", "dec", "period"):
-        table[name] = pd.to_numeric(table[name], errors="coerce")
-    table["label"] = table["label"].astype(int).map(TYPES)
-    return table.dropna(subset="label").drop_duplicates("id")
-
-# %% ../nbs/19_crts.ipynb #87b22ccf
 def cache_folder() -> Path:
     """Where downloads and parsed copies are kept."""
-    return Path(pooch.os_cache("varstar_imb"))
+    return platformdirs.user_cache_path("varstar_imb")
 
 
 def _folder(data_dir: StrPath | None) -> tuple[Path, bool]:
@@ -70,6 +50,8 @@ def crts_available(data_dir: StrPath | None = None) -> bool:
 
 
 def _download(name: str, folder: Path) -> None:
+    import pooch
+
     try:
         pooch.retrieve(URL + name, None, name, folder, progressbar=True)
     except OSError as error:
@@ -78,8 +60,8 @@ def _download(name: str, folder: Path) -> None:
             f"fetch {TABLE} and {ARCHIVE} yourself, and name their folder"
         ) from error
 
-# %% ../nbs/19_crts.ipynb #4eca3950
-_CACHE_FORMAT = 0
+# %% ../nbs/19_crts.ipynb #07eafe04
+_CACHE_FORMAT = 1
 _POINTS = ["time", "mag", "magerr"]
 
 
@@ -90,34 +72,32 @@ def _cache_path(folder: Path) -> Path:
 
 
 def _save(curves: LightCurves, path: Path) -> None:
-    table = pa.Table.from_pandas(curves.meta, preserve_index=False)
-    for name in _POINTS:
-        points = pa.LargeListArray.from_arrays(curves.offsets, getattr(curves, name))
-        table = table.append_column(name, points)
+    schema = pa.schema([pa.field(name, pa.float64(), nullable=False) for name in _POINTS])
+    points = pa.table([getattr(curves, name) for name in _POINTS], schema=schema)
     with atomic_path(path) as draft:
-        pq.write_table(table, draft, compression="none", use_dictionary=False)
+        pq.write_table(points, draft, len(points) + 1, compression="none", use_dictionary=False)
+    with atomic_path(path.with_suffix(".stars.parquet")) as draft:
+        curves.meta.assign(points=curves.counts).to_parquet(draft)
 
 
 def _restore(path: Path) -> LightCurves:
-    table = pq.ParquetFile(path, memory_map=True).read()
-    t, m, e = (table[name].combine_chunks() for name in _POINTS)
-    meta = table.drop_columns(_POINTS).to_pandas()
-    offsets = offsets_from(t.value_lengths().to_numpy())
-    return LightCurves(t.values, m.values, e.values, offsets, meta)
+    meta = pq.ParquetFile(path.with_suffix(".stars.parquet")).read().to_pandas()
+    offsets = offsets_from(meta.pop("points"))
+    points, done = np.empty((3, offsets[-1])), 0
+    for batch in pq.ParquetFile(path, memory_map=True, pre_buffer=False).iter_batches():
+        for row, column in zip(points, batch.columns):
+            row[done : done + len(batch)] = column.to_numpy()
+        done += len(batch)
+    if done != offsets[-1]:
+        raise ValueError("the cache is incomplete")
+    return LightCurves(points[0], points[1], points[2], offsets, meta)
 
 
 def _parse(folder: Path) -> LightCurves:
-    table = _read_table(folder / TABLE)
-    row, parts = {name: i for i, name in enumerate(table["id"])}, {}
-    with tarfile.open(folder / ARCHIVE, "r|*") as archive:
-        for member in archive:
-            if (i := row.get(Path(member.name).stem)) is not None:
-                parts[i] = np.loadtxt(archive.extractfile(member).read().splitlines(), ndmin=2)
-    order = sorted(parts)
-    star = np.repeat(order, [len(parts[i]) for i in order])
-    return LightCurves.from_points(*np.concatenate([parts[i] for i in order]).T, star, table)
+    curves = read(folder / ARCHIVE, folder / TABLE, keep_duplicates=True)
+    return curves.assign(archive="CRTS", band="CV", time_frame="JD", time_offset=MJD)
 
-# %% ../nbs/19_crts.ipynb #dfab2708
+# %% ../nbs/19_crts.ipynb #c24b319a
 def load_crts(
     data_dir: StrPath | None = None,  # by default `$VARSTAR_DATA_DIR`, or else a download
 ) -> LightCurves:
@@ -129,26 +109,28 @@ def load_crts(
                 raise InputError(f"{folder / name} is missing: it is published at {URL}{name}")
             _download(name, folder)
     cache = _cache_path(folder)
-    with suppress(OSError, pa.ArrowException):  # an absent or damaged cache is made again
+    with suppress(
+        OSError, ValueError, pa.ArrowException
+    ):  # an absent or damaged cache is made again
         return _restore(cache)
     curves = _parse(folder)
     with suppress(OSError):  # a read-only home only costs time
         _save(curves, cache)
     return curves
 
-# %% ../nbs/19_crts.ipynb #30e28b6f
+# %% ../nbs/19_crts.ipynb #03e0b98b
 def example_stars(per_class: int = 30, random_state: int = 0) -> LightCurves:
     """Up to `per_class` stars of each class: real ones if CRTS is at hand, otherwise simulated."""
     if not crts_available():
         from varstar_imb.simulator import simulate
 
         print("CRTS has not been downloaded, so these stars are simulated.")
-        return simulate(dict.fromkeys(TYPES.values(), per_class), random_state=random_state)
+        return simulate(dict.fromkeys(SPELLINGS, per_class), random_state=random_state)
     curves, rng = load_crts(), np.random.default_rng(random_state)
-    members = (np.flatnonzero(curves.labels == name) for name in TYPES.values())
+    members = (np.flatnonzero(curves.labels == name) for name in SPELLINGS)
     return curves[np.concatenate([rng.permutation(rows)[:per_class] for rows in members])]
 
-# %% ../nbs/19_crts.ipynb #46a22895
+# %% ../nbs/19_crts.ipynb #93b7118b
 def paper_split(
     curves: LightCurves,
     random_state: int | None = 0,
@@ -168,6 +150,15 @@ def split_from_file(
     path: StrPath,  # a table with the columns `id` and `split`, which is "train" or "test"
 ) -> tuple[LightCurves, LightCurves]:
     """Training and test stars as a file lists them. Stars that it does not list are in neither."""
-    table = pd.read_csv(path, dtype=str)
-    side = table.set_index("id")["split"].reindex(curves.ids).to_numpy()
+    with blaming(path):
+        found = open_listing(path, {"id": "id name", "split": "split set"}, {})
+        if "split" not in found:
+            raise InputError("no column is called split")
+        sides = pd.Series(texts(found["split"][1]), texts(found["id"][1])).str.lower()
+        sides = sides[sides.index != ""]
+        if len(odd := sides[~sides.isin(["train", "test"]) | sides.index.duplicated()]):
+            raise InputError(f"the star {odd.index[0]!r} must be listed once, as train or test")
+        side = sides.reindex(curves.ids).to_numpy(object)
+        if not ((side == "train").any() and (side == "test").any()):
+            raise InputError("it must name some of these stars as train, and some as test")
     return curves[side == "train"], curves[side == "test"]
