@@ -8,8 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Column', 'NOTHING', 'FORMULA', 'is_text', 'matches', 'numbers', 'oddities', 'days', 'degrees', 'categories', 'texts']
 
-# %% ../nbs/13a_cells.ipynb #7d012427
+# %% ../nbs/13a_cells.ipynb #4c8b34c6
 import re
+import unicodedata
 
 import numpy as np
 import pandas as pd
@@ -96,7 +97,7 @@ def degrees(column: Column, per_unit: float) -> np.ndarray:
     size = parts[[1, 2, 3]].apply(pd.to_numeric, errors="coerce") @ [1, 1 / 60, 1 / 3600]
     return np.where(parts[0].isin(["-", "\u2212"]), -per_unit, per_unit) * size.to_numpy(float)
 
-# %% ../nbs/13a_cells.ipynb #23ee4a67
+# %% ../nbs/13a_cells.ipynb #cd2ca1d5
 FORMULA = r"'*[=+\-@#\t\r]"
 
 
@@ -108,7 +109,9 @@ def _name(value: object) -> str:
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     if "\ufffd" in text:
         raise InputError(f"{text!r} is not UTF-8 text: save the file as UTF-8")
-    text = text.strip().strip("\0")
+    text = unicodedata.normalize("NFKC", text).strip().strip("\0")
+    if text.endswith(".0") and text[:-2].isdigit() or text in ("-", "--"):
+        return text[:-2]
     return text[1:] if text[:1] == "'" and re.match(FORMULA, text[1:]) else text
 
 

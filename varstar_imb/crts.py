@@ -60,7 +60,7 @@ def _download(name: str, folder: Path) -> None:
             f"fetch {TABLE} and {ARCHIVE} yourself, and name their folder"
         ) from error
 
-# %% ../nbs/19_crts.ipynb #07eafe04
+# %% ../nbs/19_crts.ipynb #86c5b1a2
 _CACHE_FORMAT = 1
 _POINTS = ["time", "mag", "magerr"]
 
@@ -82,7 +82,7 @@ def _save(curves: LightCurves, path: Path) -> None:
 
 def _restore(path: Path) -> LightCurves:
     meta = pq.ParquetFile(path.with_suffix(".stars.parquet")).read().to_pandas()
-    offsets = offsets_from(meta.pop("points"))
+    offsets = offsets_from(meta.pop("points").to_numpy())
     points, done = np.empty((3, offsets[-1])), 0
     for batch in pq.ParquetFile(path, memory_map=True, pre_buffer=False).iter_batches():
         for row, column in zip(points, batch.columns):

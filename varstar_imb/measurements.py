@@ -329,10 +329,15 @@ def _with_leftovers(found: Measurements, stem: str, malformed: int) -> Measureme
         ids[nobody] = f"{stem}:no id" if lost.any() else ""
     return found
 
-# %% ../nbs/16_measurements.ipynb #a5b220d6
+# %% ../nbs/16_measurements.ipynb #d412c27a
 def _bands(table: pa.Table, plan: Plan, layout: Layout, name: str) -> tuple[np.ndarray, list[str]]:
     if "band" in plan.at and not plan.band:
-        return categories(table[plan.at["band"]])
+        codes, names = categories(table[plan.at["band"]])
+        keys = [name.rstrip(".").lower() if len(name) > 1 else name for name in names]  # r is not R
+        if len(set(keys)) < len(keys):
+            usual = {keys[i]: names[i] for i in np.argsort(np.bincount(codes), kind="stable")}
+            names = [usual[key] for key in keys]
+        return codes, names
     in_name = BAND_IN_NAME.search(name)
     band = plan.band or layout.filter or (in_name and (in_name[1] or in_name[2]))
     return np.zeros(len(table), np.int32), [band or ("flux" if "flux" in plan.at else "")]

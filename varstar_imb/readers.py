@@ -8,9 +8,8 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['BATCH_STARS', 'paths_of', 'stream', 'read']
 
-# %% ../nbs/18_readers.ipynb #9c17c3ef
+# %% ../nbs/18_readers.ipynb #201d99a9
 import os
-import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
@@ -94,13 +93,13 @@ def _batches(
             if parts:
                 yield assemble(parts, options)
 
-# %% ../nbs/18_readers.ipynb #7474cc91
+# %% ../nbs/18_readers.ipynb #b309c93a
 class _Selection:
     """A catalogue, and which of its stars have been met."""
 
     def __init__(self, table: pd.DataFrame) -> None:
         self.table, self.met = table, np.zeros(len(table), bool)
-        self.row = {re.sub(r"^(\d+)\.0$", r"\1", stem_of(x)): i for i, x in enumerate(table["id"])}
+        self.row = {stem_of(x): i for i, x in enumerate(table["id"])}
         self.row.update(zip(table["id"], range(len(table))))
 
     def apply(self, curves: LightCurves) -> LightCurves:
