@@ -122,7 +122,7 @@ def _draw_george(george_kernel: Any, points: Points, fit: np.ndarray, seeds: np.
     root = directions * np.sqrt(variances.clip(0))
     return np.array([mean + root @ np.random.default_rng(s).normal(size=len(x)) for s in seeds])
 
-# %% ../nbs/34_gpfit.ipynb #62b1ebea
+# %% ../nbs/34_gpfit.ipynb #7883eeab
 class GpFit(PaperAugmenter):
     """Copies drawn from a Gaussian process fitted to the folded curve (Hosenie et al. 2020)."""
 
@@ -133,7 +133,7 @@ class GpFit(PaperAugmenter):
         jitter: str | None = "paper",  # of the period: "paper", "baseline" or None
         clip: bool = True,  # sigma-clip the parents first
         n_jobs: int | None = None,
-        random_state: int | None = 0,
+        random_state: int | None = None,
     ) -> None:
         super().__init__(jitter=jitter, clip=clip, n_jobs=n_jobs, random_state=random_state)
         self.kernel = kernel

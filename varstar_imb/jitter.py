@@ -124,7 +124,7 @@ def _repeat_points(x: np.ndarray, starts: np.ndarray, offsets: np.ndarray, out: 
         for j in range(len(target)):
             target[j] = source[j]
 
-# %% ../nbs/31_jitter.ipynb #e213bd90
+# %% ../nbs/31_jitter.ipynb #28c57a46
 class PaperAugmenter(CurveAugmenter):
     """The base of augmenters that keep a star's times and errors, and redraw its magnitudes."""
 
@@ -134,7 +134,7 @@ class PaperAugmenter(CurveAugmenter):
         jitter: str | None = "paper",  # of the period: "paper", "baseline" or None
         clip: bool = True,  # sigma-clip the parents first
         n_jobs: int | None = None,
-        random_state: int | None = 0,
+        random_state: int | None = None,
     ) -> None:
         self.jitter, self.clip, self.n_jobs, self.random_state = jitter, clip, n_jobs, random_state
 

@@ -55,12 +55,12 @@ def phase_profiles(curves: LightCurves) -> tuple[np.ndarray, np.ndarray, np.ndar
     shapes = np.take_along_axis(shapes, (np.arange(BINS) + turn[:, None]) % BINS, axis=1)
     return shapes / np.maximum(scale, 1e-12)[:, None], turn, scale
 
-# %% ../nbs/36_latent.ipynb #519461c4
+# %% ../nbs/36_latent.ipynb #294ffbfb
 class Autoencoder:
     """A small dense autoencoder, trained on `shapes`."""
 
     def __init__(
-        self, shapes: np.ndarray, y: np.ndarray, size: int = 8, random_state: int | None = 0
+        self, shapes: np.ndarray, y: np.ndarray, size: int = 8, random_state: int | None = None
     ) -> None:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPRegressor
@@ -125,7 +125,7 @@ class _Space(NamedTuple):
     turn: np.ndarray
     scale: np.ndarray
 
-# %% ../nbs/36_latent.ipynb #934bd11f
+# %% ../nbs/36_latent.ipynb #6458ebf8
 class Latent(PaperAugmenter):
     """Copies whose shape is moved in an autoencoder's latent space (DeVries & Taylor 2017)."""
 
@@ -141,7 +141,7 @@ class Latent(PaperAugmenter):
         jitter: str | None = "paper",  # of the period: "paper", "baseline" or None
         clip: bool = True,  # sigma-clip the parents first
         n_jobs: int | None = None,
-        random_state: int | None = 0,
+        random_state: int | None = None,
     ) -> None:
         super().__init__(jitter=jitter, clip=clip, n_jobs=n_jobs, random_state=random_state)
         self.move, self.step, self.k, self.size = move, step, k, size

@@ -53,11 +53,11 @@ class Rasle(PaperAugmenter):
 
         map_chunks(work, len(parents), self.n_jobs, chunk=2048)
 
-# %% ../nbs/32_rasle.ipynb #a58f6e27
+# %% ../nbs/32_rasle.ipynb #c92063ac
 def plot_rasle(star: LightCurves, ax: Axes | None = None, points: int = 6) -> Axes:
     """A few points of the first star, the distribution around each, and one draw from it."""
     star, ax, z = with_errors(star[0]), get_axes(ax), np.linspace(-3, 3, 61)
-    drawn = Rasle(clip=False).sample(star, copies=1).mag
+    drawn = Rasle(clip=False, random_state=0).sample(star, copies=1).mag
     shown = np.unique(np.linspace(0, len(drawn) - 1, points).astype(int))
     t, m, sigma = (values[shown] for values in star.points(0))
     for x in range(len(shown)):

@@ -58,14 +58,14 @@ class FeatureAugmenter(BaseEstimator):
         table = pd.DataFrame(values, columns=X.columns) if isinstance(X, pd.DataFrame) else values
         return table, classes[codes]
 
-# %% ../nbs/35_resampling.ipynb #b8f3cf1e
+# %% ../nbs/35_resampling.ipynb #cbfb0eef
 FEWEST_KEPT = 10
 
 
 class Oversample(FeatureAugmenter):
     """Repeat random stars of the small classes."""
 
-    def __init__(self, *, level: float = 1.0, random_state: int | None = 0) -> None:
+    def __init__(self, *, level: float = 1.0, random_state: int | None = None) -> None:
         self.level, self.random_state = level, random_state
 
     def _resample(
@@ -81,7 +81,7 @@ class Oversample(FeatureAugmenter):
 class Undersample(FeatureAugmenter):
     """Drop random stars of the large classes."""
 
-    def __init__(self, *, level: float = 0.0, random_state: int | None = 0) -> None:
+    def __init__(self, *, level: float = 0.0, random_state: int | None = None) -> None:
         self.level, self.random_state = level, random_state
 
     def _keep(self, X: np.ndarray, codes: np.ndarray, wanted: dict[int, int]) -> np.ndarray:
@@ -109,11 +109,11 @@ class DropFurthest(Undersample):
             kept.append(rows[np.argsort(distance, kind="stable")[:size]])
         return np.concatenate(kept)
 
-# %% ../nbs/35_resampling.ipynb #91167e64
+# %% ../nbs/35_resampling.ipynb #cf2eddec
 class Smote(FeatureAugmenter):
     """Add points on the lines between neighbours of a class (Chawla et al. 2002)."""
 
-    def __init__(self, *, k: int = 5, level: float = 1.0, random_state: int | None = 0) -> None:
+    def __init__(self, *, k: int = 5, level: float = 1.0, random_state: int | None = None) -> None:
         self.k, self.level, self.random_state = k, level, random_state
 
     def _resample(

@@ -30,7 +30,7 @@ AUGMENTERS: dict[str, Callable[..., Any]] = {
     "drop_furthest": DropFurthest,
 }
 
-# %% ../nbs/39_strategies.ipynb #e88d5ae5
+# %% ../nbs/39_strategies.ipynb #2063f392
 def _named_steps(spec: str, random_state: int | None) -> list[Any]:
     names = [name.strip().lower().replace("-", "_") for name in spec.split("+")]
     if unknown := [name for name in names if name not in ("none", *AUGMENTERS)]:
@@ -45,7 +45,7 @@ def _named_steps(spec: str, random_state: int | None) -> list[Any]:
 
 def as_steps(
     spec: Any,  # None, a name, names joined by "+", an object with `fit_resample`, or a list
-    random_state: int | None = 0,  # seeds the steps that are given by name
+    random_state: int | None = None,  # seeds the steps that are given by name
 ) -> list[Any]:
     """The augmenters that `spec` stands for, in the order in which they run."""
     if spec is None:
