@@ -145,7 +145,7 @@ def score_sections(
         parts += [html_text(node, "h3"), html_table(score_table(scores["classes"])), roc]
     return parts
 
-# %% ../nbs/82_report.ipynb #0959b351
+# %% ../nbs/82_report.ipynb #96a274fd
 def scorable(curves: LightCurves) -> tuple[LightCurves, dict[str, int]]:
     """The real stars that have a label and points, and how many were left out for each reason."""
     faults = {
@@ -160,7 +160,8 @@ def scorable(curves: LightCurves) -> tuple[LightCurves, dict[str, int]]:
     if not keep.any():
         reasons = ", ".join(f"{reason}: {n}" for reason, n in left_out.items()) or "there are none"
         raise InputError(f"no star can be scored ({reasons}): give real stars with labels")
-    return curves if keep.all() else curves[keep], left_out
+    stars = curves if keep.all() else curves[keep]
+    return stars.assign(label=stars.labels.astype(str)), left_out
 
 
 def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
