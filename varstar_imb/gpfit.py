@@ -8,8 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Star', 'MAX_GEORGE_POINTS', 'folded_points', 'fit_matern', 'fit_george', 'GpFit', 'plot_gp_fit']
 
-# %% ../nbs/34_gpfit.ipynb #e83719af
+# %% ../nbs/34_gpfit.ipynb #b302a5ac
 import copy
+import pickle
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -122,7 +123,7 @@ def _draw_george(george_kernel: Any, points: Points, fit: np.ndarray, seeds: np.
     root = directions * np.sqrt(variances.clip(0))
     return np.array([mean + root @ np.random.default_rng(s).normal(size=len(x)) for s in seeds])
 
-# %% ../nbs/34_gpfit.ipynb #7883eeab
+# %% ../nbs/34_gpfit.ipynb #072cebcb
 class GpFit(PaperAugmenter):
     """Copies drawn from a Gaussian process fitted to the folded curve (Hosenie et al. 2020)."""
 
@@ -157,7 +158,7 @@ class GpFit(PaperAugmenter):
     ) -> None:
         rows, first = np.unique(parents, return_index=True)
         stars, first = ready.curves[rows], np.r_[first, len(parents)]
-        store = ready.memo.setdefault(("gpfit", repr(self.kernel)), {})
+        store = ready.memo.setdefault(("gpfit", pickle.dumps(self.kernel)), {})
         fits, periods = once_per_star(self._fit, stars, store), stars.periods
 
         def work(a: int, b: int) -> None:

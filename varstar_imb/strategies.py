@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['AUGMENTERS', 'as_steps']
 
-# %% ../nbs/39_strategies.ipynb #f7d5321f
+# %% ../nbs/39_strategies.ipynb #77759b18
 from collections.abc import Callable
 from typing import Any
 
@@ -17,13 +17,16 @@ from .files import InputError
 from .gpfit import GpFit
 from .latent import Latent
 from .rasle import Rasle
+from .reobserving import PeriodicGpFit, Reobserve
 from .resampling import DropFurthest, FeatureAugmenter, Oversample, Smote, Undersample
 
-# %% ../nbs/39_strategies.ipynb #db29b50e
+# %% ../nbs/39_strategies.ipynb #76400c4c
 AUGMENTERS: dict[str, Callable[..., Any]] = {
     "smote": Smote,
     "rasle": Rasle,
     "gpfit": GpFit,
+    "gpfit_periodic": PeriodicGpFit,
+    "reobserve": Reobserve,
     "latent": Latent,
     "oversample": Oversample,
     "undersample": Undersample,

@@ -1,0 +1,23 @@
+"""The paper's check that its scores do not depend on the number of folds used in tuning."""
+
+import pandas as pd
+from common import cache_folder, save, survey
+
+from varstar_imb.crts import load_crts, split_from_file
+from varstar_imb.reproduction import Experiment, tables
+from varstar_imb.taxonomy import taxonomy_for
+
+
+def main():
+    train, test = split_from_file(load_crts(), survey("crts") / "paper_split.csv")
+    found = []
+    for k in range(5, 11):
+        run = Experiment(train, test, cache_folder("stability"), trials=10, folds=k, n_jobs=1)
+        table = tables(run.run(["gpfit"], ["rf"]), test.labels, taxonomy_for(train.labels))
+        found.append(table["table2"].assign(folds=k))
+    columns = ["folds", "node", "gmean", "iba", "iba_low", "iba_high"]
+    save(pd.concat(found)[columns], "stability", "python benchmarks/stability.py")
+
+
+if __name__ == "__main__":
+    main()
