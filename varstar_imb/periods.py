@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['MIN_POINTS', 'MAX_FREQUENCIES', 'Solution', 'solve', 'examine', 'check_bounds', 'period_table', 'find_periods']
 
-# %% ../nbs/25_periods.ipynb #bd9045a7
+# %% ../nbs/25_periods.ipynb #0f654171
 import math
 from typing import Any, NamedTuple
 
@@ -18,11 +18,12 @@ import pandas as pd
 from .boxes import find_dips
 from .curves import LightCurves
 from .distractions import fit_trend
+from .eclipses import FIRST, PHASE, SECOND, WIDTH
 from .files import InputError
 from .harmonics import cos_sin
 from .periodogram import SAMPLES_PER_PEAK
 from .search import related, search, shortest_first, try_both
-from .series import Series, prepare, usable_points
+from .series import HOUR, Series, group, prepare, usable_points
 from .significance import Trial, false_alarm, freedom, log_trials
 from .threads import kernel, map_chunks
 
@@ -50,7 +51,7 @@ def _confirm(series: Series, period: float) -> list[Trial]:
                 trials = rivals if rivals[0].score > trials[0].score else trials
     return trials
 
-# %% ../nbs/25_periods.ipynb #ad7a9703
+# %% ../nbs/25_periods.ipynb #c80761a5
 MIN_POINTS, MAX_FREQUENCIES = 8, 10**8
 
 
@@ -67,14 +68,44 @@ def solve(series: Series, lo: float, hi: float, period: float = math.nan) -> Sol
     T, known = series.baseline, not math.isnan(period)
     plain = _confirm(series, period) if known else search(series, max(lo, 1 / T), hi)
     surprise, trend = fit_trend(series)
-    shortest = period if known else 1 / hi
-    if plain and surprise > 4 and 3 * shortest < T:
+    if plain and surprise > 4 and (1 / period if known else hi) > 8 / T:
         flat = series.minus(trend)
-        trials = _confirm(flat, period) if known else search(flat, max(lo, 3 / T), hi)
-        slow = not known and plain[0].frequency * T < 4
+        trials = _confirm(flat, period) if known else search(flat, max(lo, 8 / T), hi)
+        slow = not known and plain[0].frequency * T < 2
         if trials and (trials[0].score + surprise > plain[0].score or slow and trials[0].score > 7):
             return Solution(flat, trials, trend)
     return Solution(series, plain, None)
+
+# %% ../nbs/25_periods.ipynb #89d3f7ca
+def _rank_score(series: Series, trial: Trial) -> float:
+    p, n, best = trial.parameters, len(series.t), 0.0
+    ranks = n - np.searchsorted(np.sort(series.y), series.y)  # 1 for the faintest
+    factorials = np.concatenate([[0.0], np.log(np.arange(1, n + 1)).cumsum()])  # their logs
+    inside, price = np.zeros(n, bool), 0.0
+    for e in (FIRST, SECOND):
+        inside |= (
+            abs((series.t * trial.frequency - p[e + PHASE] + 0.5) % 1 - 0.5) < 0.7 * p[e + WIDTH]
+        )
+        price -= math.log(2 * p[e + WIDTH]) * (2 if e == FIRST else 1)
+        if m := inside.sum():
+            r, k = np.sort(ranks[inside]), np.arange(1, m + 1)
+            ways = factorials[m] - factorials[k] - factorials[m - k]
+            chance = factorials[r] - factorials[r - k] - factorials[n] + factorials[n - k]
+            best = max(best, -(ways + chance).min() - price - math.log(m) / 2)
+    return best
+
+# %% ../nbs/25_periods.ipynb #3d0a8ae0
+def _false_alarm(solution: Solution, known: bool) -> float:
+    series, (best, *others), _ = solution
+    score = best.score
+    if not best.harmonics:
+        cap = _rank_score(series, best) - (0 if known else log_trials(series, best.frequency))
+        waves = (x for x in others if x.harmonics)
+        same = [x.score for x in waves if related(x.frequency, best.frequency, series.baseline)]
+        score = max([min(score, cap), *same])
+    hours = len(group(series.t, HOUR, HOUR)) - 1
+    flattery = 2.5 * hours / len(series.t) + 20 / max(freedom(series), 5) - 0.5
+    return false_alarm(score if known else score - flattery)
 
 # %% ../nbs/25_periods.ipynb #9c5b8666
 @kernel
@@ -100,7 +131,7 @@ def _measure(
     variance = max(by_visit / curvature, RR / len(t)) / curvature
     return np.sqrt(variance), max(1 - RR / (YY - Y * Y / W), 0.0), np.sqrt(C * C + S * S) / W
 
-# %% ../nbs/25_periods.ipynb #d0880576
+# %% ../nbs/25_periods.ipynb #ca37b03e
 _BLANK: dict[str, Any] = {
     **dict.fromkeys(["period", "period_error", "power", "false_alarm", "runner_up"], math.nan),
     **dict.fromkeys(["margin", "window", "amplitude", "trend", "baseline"], math.nan),
@@ -119,7 +150,6 @@ def _describe(solution: Solution) -> dict[str, float]:
         "period": 1 / f,
         "period_error": error * math.sqrt(spare / max(spare - len(best.parameters) - 1, 1)) / f**2,
         "power": power,
-        "false_alarm": false_alarm(best.score),
         "runner_up": 1 / rival.frequency if rival else math.nan,
         "margin": best.score - rival.score if rival else math.nan,
         "window": window,
@@ -127,7 +157,7 @@ def _describe(solution: Solution) -> dict[str, float]:
         "trend": 0.0 if trend is None else float(trend.max() - trend.min()),
     }
 
-# %% ../nbs/25_periods.ipynb #6b5216f4
+# %% ../nbs/25_periods.ipynb #89f8229f
 def _problem(series: Series, lo: float, hi: float, known: bool) -> str:
     if series.y.min() == series.y.max():
         return "constant"
@@ -157,7 +187,7 @@ def examine(
     solution = solve(series, 1 / max_period, 1 / min_period, period)
     if not solution.trials:
         return {**row, "problem": "constant"}, None
-    row.update(_describe(solution))
+    row.update(_describe(solution), false_alarm=_false_alarm(solution, known))
     for exact in (period, period / 2):  # 1 / (1 / period) may differ in its last digit
         if solution.trials[0].frequency == 1 / exact:
             row["period"] = exact

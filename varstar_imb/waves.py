@@ -110,7 +110,12 @@ def _polish(
             betas[i, k] = beta[k]
     return orders, betas, residuals
 
-# %% ../nbs/23a_waves.ipynb #8c446fa5
+# %% ../nbs/23a_waves.ipynb #0dc4df66
+def _is_multiple(beta: np.ndarray) -> bool:
+    power = beta[1::2] ** 2 + beta[2::2] ** 2
+    return bool(power[1:].max(initial=0) > 0.5 * power.sum())
+
+
 def try_waves(
     series: Series,
     frequencies: Sequence[float],  # cycles per day
@@ -125,6 +130,8 @@ def try_waves(
     )
     trials = []
     for (f, K, gain), beta in zip(found, betas):
+        if f * series.baseline < 4 and _is_multiple(beta):
+            gain = 0.0
         score = surprise(gain, K) - log_trials(series, f) - math.log(K)
         trials.append(Trial(score, f, K, beta[: 2 * K + 1], evaluate_harmonics))
     return trials
