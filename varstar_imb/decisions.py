@@ -6,15 +6,16 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Priors', 'softmax', 'posterior', 'fit_calibration', 'estimate_priors', 'resolve_priors']
+__all__ = ['Priors', 'softmax', 'posterior', 'fit_calibration', 'estimate_priors', 'tune_priors', 'resolve_priors']
 
-# %% ../nbs/42_decisions.ipynb #a2ec5cd2
+# %% ../nbs/42_decisions.ipynb #5d15559e
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from .files import InputError
+from .metrics import summary_scores
 
 Priors = str | float | Mapping[Any, float] | None
 
@@ -62,6 +63,20 @@ def estimate_priors(evidence: np.ndarray, start: np.ndarray) -> np.ndarray:
         if np.abs(priors / before - 1).max() < 1e-4:
             break
     return priors
+
+# %% ../nbs/42_decisions.ipynb #c506524e
+def tune_priors(evidence: np.ndarray, trained: np.ndarray) -> np.ndarray:
+    """The priors that best trade mean recall against macro-F1, from calibrated evidence."""
+    from scipy.optimize import minimize
+
+    p, start = posterior(evidence, trained), 0.3 * np.log(trained)
+
+    def loss(log_priors: np.ndarray) -> float:
+        scores = summary_scores(100 * p.T @ softmax(6 * (evidence + log_priors)))
+        drift = 1e-4 * np.sum((log_priors - start) ** 2)  # settles classes that never overlap
+        return float(drift - scores["balanced_accuracy"] - scores["macro_f1"] / 2)
+
+    return softmax(minimize(loss, start, method="L-BFGS-B", tol=1e-7).x[None])[0]
 
 # %% ../nbs/42_decisions.ipynb #6b177b1e
 def resolve_priors(

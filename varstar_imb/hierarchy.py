@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FLAT', 'Plan', 'HierarchicalClassifier']
 
-# %% ../nbs/61_hierarchy.ipynb #b54937a0
+# %% ../nbs/61_hierarchy.ipynb #d848abb7
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from . import __version__
 from .curves import LightCurves
-from .decisions import Priors, fit_calibration, posterior, resolve_priors
+from .decisions import Priors, fit_calibration, posterior, resolve_priors, tune_priors
 from .featurisers import LANDMARKS, Featuriser, featurise
 from .files import InputError, StrPath
 from .learners import ClassWeight, configure, fit_learner, make_learner, sample_weights
@@ -177,12 +177,14 @@ def _all_stars(owner: HierarchicalClassifier, X: Any, y: Any) -> tuple[NodeProbl
     names = [str(name) for name in names]
     return stars, {"features": features, "feature_names": names, "searches_periods": searched}
 
-# %% ../nbs/61_hierarchy.ipynb #b7458897
+# %% ../nbs/61_hierarchy.ipynb #8dd7c27e
 def _fit(owner: HierarchicalClassifier, stars: NodeProblem, inputs: dict[str, Any]) -> Model:
     classes, y = np.unique(stars.labels, return_inverse=True)
     counts = np.maximum(np.bincount(y[stars.real], minlength=len(classes)), 1)
     priors = "trained" if owner.priors is None and owner.calibrate else owner.priors
-    if priors is not None:
+    if priors == "tuned" and not owner.calibrate:
+        raise InputError("tuned priors need out-of-fold stars: set calibrate, or other priors")
+    if priors not in (None, "tuned"):
         resolve_priors(priors, list(classes), counts)  # refuse bad priors before the slow part
     tree, seed = taxonomy_for(classes, owner.taxonomy), stars.random_state or 0
     plans = _plans(owner, stars, tree)
@@ -192,7 +194,10 @@ def _fit(owner: HierarchicalClassifier, stars: NodeProblem, inputs: dict[str, An
         members, evidence = _cross_train(plans, stars, classes, owner.calibrate, seed)
         seen, shares = np.isfinite(evidence[0, :, 0]), counts / counts.sum()
         weights, offsets = fit_calibration(evidence[:, seen], y[seen], shares)
-        owner.oof_proba_ = posterior(np.tensordot(weights, evidence, 1) + offsets, shares)
+        pooled = np.tensordot(weights, evidence, 1) + offsets
+        owner.oof_proba_ = posterior(pooled, shares)
+        if priors == "tuned":
+            priors = dict(zip(classes.tolist(), tune_priors(pooled[seen], shares).tolist()))
     else:
         members = [_train(plan, np.empty(0), seed + m) for m, plan in enumerate(plans)]
     names = pd.Index(inputs["feature_names"])

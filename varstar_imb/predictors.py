@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Predictor', 'as_features', 'Trees', 'squeeze', 'Network']
+__all__ = ['Predictor', 'as_features', 'Trees', 'Network']
 
 # %% ../nbs/50_predictors.ipynb #db38e58f
 from dataclasses import dataclass
@@ -89,30 +89,33 @@ class Trees:
             and ((rows >= 0) & (rows < len(self.values))).all()
         )
 
-# %% ../nbs/50_predictors.ipynb #d140ad84
-def squeeze(X: np.ndarray, centre: np.ndarray, scale: np.ndarray) -> np.ndarray:
-    """Features scaled to about ±1 and held within ±3, with 0 for a missing value."""
-    z = np.clip((X - centre) / scale, -1e6, 1e6)
-    z[np.isnan(z)] = 0
-    return z / np.sqrt(1 + z * z / 9)
-
-
+# %% ../nbs/50_predictors.ipynb #980dc97c
 @dataclass
 class Network:
     """A dense network with rectified linear units."""
 
     centre: np.ndarray
     scale: np.ndarray
+    ramped: np.ndarray  # the feature behind each ramp
+    ramps: np.ndarray  # where each starts and ends
     layers: list[np.ndarray]
 
+    def inputs(self, X: np.ndarray) -> np.ndarray:
+        """The squeezed features, and then the ramps."""
+        X = np.where(np.isnan(X), self.centre, X.clip(-1e15, 1e15))
+        z = ((X - self.centre) / self.scale).clip(-1e6, 1e6)
+        start, end = self.ramps.T
+        climbed = (X[:, self.ramped] - start) / np.maximum(end - start, 1e-9)
+        return np.hstack([z / np.sqrt(1 + z * z / 9), 2 * climbed.clip(0, 1) - 1])
+
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
-        h = squeeze(X.astype(float), self.centre, self.scale)
+        h = self.inputs(X).astype(float)
         for W in self.layers[:-1]:
             h = np.maximum(h @ W[:-1] + W[-1], 0)
         return softmax(h @ self.layers[-1][:-1] + self.layers[-1][-1])
 
     def check(self, features: int) -> bool:
         """Whether each layer fits the one before."""
-        widths = [features, *(W.shape[1] for W in self.layers)]
+        widths = [features + len(self.ramped), *(W.shape[1] for W in self.layers)]
         fits = all(len(W) == width + 1 for W, width in zip(self.layers, widths))
         return fits and self.centre.shape == self.scale.shape == (features,)

@@ -8,16 +8,18 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['PAPER_SIZES', 'PRESETS', 'preset', 'train']
 
-# %% ../nbs/80_presets.ipynb #60909d58
+# %% ../nbs/80_presets.ipynb #0f234bbf
 from typing import Any
 
 import numpy as np
+from xgboost import XGBClassifier
 
 from .curves import LightCurves
 from .files import InputError
 from .hierarchy import HierarchicalClassifier
+from .reobserving import Reobserve
 
-# %% ../nbs/80_presets.ipynb #429dd3f8
+# %% ../nbs/80_presets.ipynb #e442adf9
 PAPER_SIZES = {
     "root": 17000,
     "Eclipsing": 8000,
@@ -27,7 +29,24 @@ PAPER_SIZES = {
 }
 PRESETS: dict[str, dict[str, Any]] = {
     "paper": {"features": "paper", "augment": "gpfit", "sizes": PAPER_SIZES, "classifier": "rf"},
-    "best": {"features": "paper", "classifier": "xgboost", "calibrate": 3, "priors": 0.5},
+    "best": {
+        "features": "physical",
+        "augment": Reobserve(borrowed=0, min_copies=1),
+        "sizes": 1500,
+        "classifier": XGBClassifier(
+            n_estimators=200,
+            learning_rate=0.08,
+            max_depth=4,
+            colsample_bynode=0.2,
+            subsample=0.7,
+            max_bin=64,
+            min_child_weight=2,
+        ),
+        "flat_classifier": "network",
+        "class_weight": 0.2,
+        "calibrate": 5,
+        "priors": "tuned",
+    },
 }
 
 
