@@ -150,7 +150,7 @@ def _checked(
             )
         yield from selection.unmet()
 
-# %% ../nbs/18_readers.ipynb #ef0a6e76
+# %% ../nbs/18_readers.ipynb #0d5055e8
 def _stream(
     source: Any,
     catalogue: pd.DataFrame | None,
@@ -164,7 +164,11 @@ def _stream(
     batches = _batches(source, options, files, at_once)
     for batch in _checked(batches, catalogue, name):
         batch.meta = batch.meta.drop(columns="alias")
-        yield batch
+        if at_once or len(batch) <= BATCH_STARS:
+            yield batch
+        else:
+            size = -(-len(batch) // -(-len(batch) // BATCH_STARS))  # equal shares
+            yield from (batch[start : start + size] for start in range(0, len(batch), size))
 
 
 def stream(

@@ -87,7 +87,7 @@ def _head(text: str) -> Iterator[re.Match[str]]:
             if not (left := left - (not _is_comment(line[0]))):
                 return
 
-# %% ../nbs/13b_text.ipynb #0d4fd499
+# %% ../nbs/13b_text.ipynb #74704594
 def _header(head: list[str], separator: str, known: Vocabulary) -> tuple[int, list[str] | None]:
     """The place of the header and its names; without one, the place of the first row."""
     widths = Counter(len(_split(line, separator)) for line in head[-5:] if not _is_comment(line))
@@ -102,6 +102,8 @@ def _header(head: list[str], separator: str, known: Vocabulary) -> tuple[int, li
                 best, score = (i, names), count
         elif any(map(_NUMBER.fullmatch, filled)) and len(names) >= width and count < 2:
             return best or (i, None)
+        elif separator == " " and len(names) > width and count < 2:
+            continue  # a title
         elif count > score and len(names) >= min(width, 2):
             best, score = (i, names), count
         elif not score and len(filled) >= width:

@@ -1,0 +1,337 @@
+import gzip
+import io
+import tarfile
+import zipfile
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from varstar_imb import assembly, tables
+from varstar_imb.files import InputError
+from varstar_imb.readers import read
+
+T, M, E = [58000.25, 58001.5, 58003.125], [14.5, 14.25, 15.0], [0.01, 0.02, 0.03]
+ROWS = "58000.25,14.5,0.01\n58001.5,14.25,0.02\n58003.125,15.0,0.03\n"
+CSV = "mjd,mag,mag_err\n" + ROWS
+BARE = ROWS.replace(",", " ")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="star.csv"):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+def points(curves):
+    return curves.time.tolist(), curves.mag.tolist(), curves.magerr.tolist()
+
+
+def tally(curves, i=0):
+    pairs = (item.split("=") for item in curves.meta["dropped"][i].split(";") if item)
+    return {reason: int(count) for reason, count in pairs}
+
+
+SAME_STAR = {
+    "plain": CSV,
+    "headerless": ROWS,
+    "bare": BARE,
+    "windows": "\ufeff" + CSV.replace("\n", "\r\n"),
+    "old mac": CSV.replace("\n", "\r"),
+    "no last newline": CSV.strip(),
+    "semicolons and decimal commas": CSV.replace(",", ";").replace(".", ","),
+    "bare with decimal commas": BARE.replace(".", ","),
+    "tabs": CSV.replace(",", "\t"),
+    "spaces after commas": CSV.replace(",", ", "),
+    "separator hint": "sep=;\n" + CSV.replace(",", ";"),
+    "title": "My star,,\n,,\n" + CSV,
+    "title over bare rows": "Light curve of my star\n" + BARE,
+    "comment header": "# my star\n# MJD  Mag  Err\n" + BARE,
+    "comment that is no header": "# OGLE star 12\n" + BARE,
+    "units": "Time (d),Magnitude [mag],Error\nd,mag,mag\n" + ROWS,
+    "units in spaced header": "MJD (d)  V (mag)  error\n" + BARE,
+    "ruler": "MJD mag err\n--- --- ---\n" + BARE,
+    "blank and commented rows": CSV.replace("58001", "\n,,\n#58000.9,9,1\n58001") + ",,\n",
+    "remarks": BARE.replace("0.02", "0.02 # cloud"),
+    "trailing commas": "mjd,mag,err\n" + ROWS.replace("\n", ",\n"),
+    "total": CSV + "Total,43.75,0.06\n",
+    "quoted": "".join('"' + row.replace(",", '","') + '"\n' for row in CSV.split()),
+    "thousands": CSV.replace("58000.25", '"58,000.25"'),
+    "header twice": CSV + CSV,
+    "pandas index": ",mjd,mag,magerr\n" + "".join(f"{i},{r}\n" for i, r in enumerate(ROWS.split())),
+    "gzip": gzip.compress(CSV.encode()),
+    "latin-1 comment": b"# \xe9toile\n" + CSV.encode(),
+}
+
+
+@pytest.mark.parametrize("form", SAME_STAR)
+def test_files_as_people_save_them(saved, form):
+    curves = read(saved(SAME_STAR[form]))
+    assert points(curves) == (T, M, E)
+    assert curves.ids.tolist() == ["star"]
+
+
+REFUSED = {
+    "item,price\ncoffee,3.5\n": "not a light curve",
+    "# phase mag err\n0.1 14 0.1\n": "is a time",
+    "5.1,3.5,1.4,0.2\n4.9,3.0,1.4,0.2\n": "no header",
+    "id,epoch,mag\n" + "".join(f"V{i},5800{i},12\n" for i in range(9)): "as in a catalogue",
+    "Dear colleague,\nhere are the data.\n": "not a light curve",
+    "": "empty",
+    "mjd,mag\n": "no rows",
+    "mjd,mag\n58000,99.99\n": "placeholder=1",
+    "date,mag\n01/02/2024,14\n": "01/02/2024",
+    "time,mag\n1700000000,14\n": "not in days",
+    "mjd,mag,mag\n1,2,3\n": "two columns",
+    "mjd,mag\n58000,1,14,5\n58001,2,14,6\n": "do not fit",
+    "time,flux\n1,-5\n2,4\n3,-1\n": "not positive",
+    CSV.encode("utf-16"): "UTF-8",
+    b"PK\x03\x04workbook": "save the table as CSV",
+    b"SIMPLE  =" + bytes(50): "fits",
+    b"PAR1 cut short": "Parquet",
+    gzip.compress(CSV.encode())[:-12]: "ended",
+    '<VOTABLE><STREAM href="rows.bin"/></VOTABLE>': "another address",
+}
+
+
+@pytest.mark.parametrize(("content", "cause"), REFUSED.items(), ids=list(REFUSED.values()))
+def test_refusals_name_the_file_and_the_cause(saved, content, cause):
+    with pytest.raises(InputError, match=f"star.csv: .*{cause}") as caught:
+        read(saved(content))
+    assert "\n" not in str(caught.value)
+
+
+def test_every_row_is_kept_or_counted_and_none_is_clipped(saved):
+    rows = "58004,>16,\n58005,,\n58006,99.99,9.99\n,14,0.1\n58007,cloud,\n58008,1,2,3\n58009,3.0\n"
+    curves = read(saved(CSV + rows + "58001.5,14.25,0.02\n58010,1"))
+    assert curves.mag.tolist() == [*M, 3.0] and np.isnan(curves.magerr[-1])
+    once = ["limit", "no_value", "placeholder", "no_time", "not_a_number", "duplicate"]
+    assert tally(curves) == dict.fromkeys(once, 1) | {"malformed": 2}
+    assert curves.meta["n_dropped"][0] == 8
+
+
+def test_bands_are_chosen_or_aligned(saved):
+    path = saved("mjd,mag,filter\n1,15,g\n2,16,g\n3,17,g\n4,10,r\n5,12,r\n")
+    assert (read(path).mag.tolist(), read(path).meta["band"][0]) == ([15, 16, 17], "g")
+    assert read(path, band="r").mag.tolist() == [10, 12]
+    aligned = read(path, band="all")
+    assert (aligned.mag.tolist(), aligned.meta["band"][0]) == ([15, 16, 17, 15, 17], "g+r")
+    with pytest.raises(InputError, match="no band V, only g, r"):
+        read(path, band="V")
+
+
+def test_wide_tables(saved):
+    path = saved("HJD,gmag,e_gmag,rmag,e_rmag\n1,15,0.1,14,0.2\n2,,,13,0.3\n")
+    assert points(read(path)) == ([1, 2], [14, 13], [0.2, 0.3])
+    assert points(read(path, band="g")) == points(read(path, columns={"mag": 2, "magerr": 3}))
+
+
+def test_columns_by_name_and_number(saved):
+    named = read(saved("a,b,c\n" + ROWS), columns={"time": "a", "mag": "b", "magerr": "c"})
+    assert points(named) == (T, M, E)
+    swapped = read(saved("0.01 14.5 58000.25\n"), columns={"time": 3, "mag": 2, "magerr": 1})
+    assert points(swapped) == (T[:1], M[:1], E[:1])
+    with pytest.raises(InputError, match="no column 'd'"):
+        read(saved(CSV), columns={"mag": "d"})
+
+
+def test_flux_becomes_magnitude():
+    curves = read({"time": [1, 2, 3, 4], "flux": [100, 1, 10, 0], "flux_err": [1, 0.1, 1, 1]})
+    assert np.allclose(curves.mag - curves.mag[0], [0, 5, 2.5])
+    assert np.allclose(curves.magerr, [0.010857, 0.10857, 0.10857], rtol=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "frame", "julian"),
+    [
+        ("MJD", "58000", "JD", 2458000.5),
+        ("HJD-2450000", "8000", "HJD", 2458000),
+        ("Time (BJD - 2457000)", "1000", "BJD_TDB", 2458000),
+        ("hjd", "2458000", "HJD", 2458000),
+        ("date", "2000-01-01 12:00", "", 2451545),
+        ("hjd", "8000", "HJD", np.nan),
+    ],
+)
+def test_clocks(saved, name, value, frame, julian):
+    curves = read(saved(f"{name},mag\n{value},14\n"))
+    assert curves.meta["time_frame"][0] == frame
+    np.testing.assert_equal(curves.time[0] + curves.meta["time_offset"][0], julian)
+
+
+def test_time_range_on_either_clock(saved):
+    for span in ((58001, 58002), (2458001.5, 2458002.5)):
+        curves = read(saved(CSV), time_range=span)
+        assert (curves.time.tolist(), tally(curves)) == ([58001.5], {"time_range": 2})
+
+
+AAVSO = [
+    "JD,Magnitude,Uncertainty,HQuncertainty,Band,Observer Code,Validation Flag,HJD,Star Name\n"
+    "2460000.1,9.1,0.1,,V,A,V,,X Y\n2460000.1,9.1,0.1,,V,B,Z,,x y\n2460002,<9,,,V,A,V,,X Y\n"
+    "2460003,5,,,V,A,T,,X Y\n",
+    "#,target,auid,jd,mag,uncertainty,fainterthan,band,type,observer\n"
+    "1,X Y,0-A,2460000.1,9.1,0.1,False,Johnson V,CCD,A\n"
+    "2,X Y,0-A,2460000.1,9.1,0.1,False,Johnson V,CCD,B\n"
+    "3,X Y,0-A,2460002,9,,True,Johnson V,CCD,A\n",
+    "JD,mag,uncert,band,by,val,starName,fainterThan\n2460000.1,9.1,0.1,V,A,V,X Y,0\n"
+    "2460000.1,9.1,0.1,V,B,V,X Y,0\n2460002,9,,V,A,V,X Y,1\n",
+]
+
+
+@pytest.mark.parametrize("text", AAVSO)
+def test_current_aavso_layouts(saved, text):
+    curves = read(saved(text))
+    assert points(curves) == ([2460000.1] * 2, [9.1] * 2, [0.1] * 2)
+    assert curves.meta["archive"].tolist() == ["AAVSO"] and tally(curves)["limit"] == 1
+
+
+def test_tess_file_and_time_series(tmp_path):
+    from astropy import units as u
+    from astropy.io import fits
+    from astropy.table import Table
+    from astropy.time import Time
+    from astropy.timeseries import TimeSeries
+
+    flux = {"SAP_FLUX": [1.0] * 4, "PDCSAP_FLUX": [100, 10, np.nan, 5], "PDCSAP_FLUX_ERR": [1] * 4}
+    table = fits.table_to_hdu(Table({"TIME": [1.0, 2, 3, 4], **flux, "QUALITY": [0, 0, 0, 128]}))
+    table.header["BJDREFI"] = 2457000
+    first = fits.PrimaryHDU(header=fits.Header({"RA_OBJ": 10.5, "DEC_OBJ": -3.0}))
+    fits.HDUList([first, table]).writeto(tmp_path / "lc.fits")
+    curves = read(tmp_path / "lc.fits")
+    assert np.allclose(curves.mag, [15.44, 17.94])
+    facts = curves.meta.loc[0, ["archive", "time_offset", "time_frame", "ra", "dec"]].tolist()
+    assert facts == ["TESS", 2457000, "BJD_TDB", 10.5, -3]
+    series = read(TimeSeries(time=Time(T, format="mjd"), data={"mag": M * u.mag}))
+    assert np.allclose(series.time - 2400000.5, T, rtol=0) and series.mag.tolist() == M
+
+
+def test_gaia_wide_form(saved):
+    text = (
+        "source_id,g_transit_time,g_transit_mag,g_transit_flux_over_error,bp_obs_time,bp_mag,"
+        "variability_flag_g_reject\n7,1700,12,100,1700.1,13,false\n7,1701,11,100,1701.1,14,true\n"
+    )
+    assert read(saved(text), band="G").mag.tolist() == [12]
+    assert points(read(saved(text), band="BP"))[:2] == ([1700.1, 1701.1], [13, 14])
+
+
+def test_objects_in_memory():
+    frame = pd.DataFrame({"time": T, "mag": M, "magerr": E})
+    forms = [(T, M, E), frame, frame.to_numpy(), frame.to_records(), frame.set_index("time")]
+    for form in [*forms, frame.to_dict("list"), frame.astype(str), frame.convert_dtypes()]:
+        assert points(read(form)) == (T, M, E)
+    for bad in (3, [1.0, 2.0], (T, M[:2]), []):
+        with pytest.raises(InputError):
+            read(bad)
+
+
+def test_a_running_number_is_not_an_id():
+    assert read({"id": range(9), "time": range(9), "mag": [12] * 9}).counts.tolist() == [9]
+
+
+@pytest.mark.parametrize("kind", ["folder", "tar", "zip"])
+def test_collections_report_a_bad_file_in_its_row(tmp_path, saved, kind):
+    files = {"a.dat": BARE, "b.csv": CSV, "bad.dat": "\0\1\2", "README": "Hello", "._a.dat": "x"}
+    source = tmp_path / ("stars" if kind == "folder" else f"stars.{kind}")
+    if kind == "folder":
+        for name, text in files.items():
+            saved(text, f"stars/{name}")
+    elif kind == "zip":
+        with zipfile.ZipFile(source, "w") as archive:
+            for name, text in files.items():
+                archive.writestr(f"in/{name}", text)
+    else:
+        with tarfile.open(source, "w:gz") as archive:
+            for name, text in files.items():
+                (item := tarfile.TarInfo(f"./in/{name}")).size = len(text)
+                archive.addfile(item, io.BytesIO(text.encode()))
+    curves = read(source)
+    assert dict(zip(curves.ids, curves.counts)) == {"a": 3, "b": 3, "bad": 0}
+    assert curves.meta["flags"].str.startswith("unreadable").tolist() == [False, False, True]
+
+
+def test_limits(saved, monkeypatch):
+    (item := tarfile.TarInfo("huge.dat")).size = 3 << 30
+    with pytest.raises(InputError, match="huge.dat.*2 GiB"):
+        read(saved(item.tobuf(), "stars.tar"))
+    monkeypatch.setattr(assembly, "MAX_POINTS", 2)
+    with pytest.raises(InputError, match="over 2 points"):
+        read(saved(CSV))
+    monkeypatch.setattr(tables, "MAX_BYTES", 1000)
+    with pytest.raises(InputError, match="unpacks to over"):
+        read(saved(gzip.compress(CSV.encode() * 100)))
+
+
+stars = st.dictionaries(
+    st.from_regex(r"[A-Za-z0-9=+@'é][A-Za-z0-9 ,;\"+.-]{0,6}[a-z1-9]", fullmatch=True),
+    st.lists(
+        st.tuples(st.floats(0, 6e4), st.floats(-20, 25), st.floats(1e-4, 1)),
+        min_size=2, max_size=6, unique=True,
+    ),
+    min_size=1, max_size=4,
+)  # fmt: skip
+
+
+@given(stars, st.sampled_from([".csv", ".parquet", ".ecsv", ".fits"]), st.randoms())
+def test_any_table_survives_writing_in_any_row_order(tmp_path_factory, stars, extension, random):
+    from varstar_imb.writers import write_table
+
+    rows = [(name, *row) for name, own in stars.items() for row in own]
+    random.shuffle(rows)
+    path = tmp_path_factory.mktemp("table") / f"stars{extension}"
+    write_table(pd.DataFrame(rows + rows[:1], columns=["id", "time", "mag", "magerr"]), path)
+    curves = read(path)
+    assert {name: list(zip(*points(curves[name]))) for name in curves.ids} == {
+        name: sorted(own) for name, own in stars.items()
+    }
+    assert curves.meta["n_dropped"].sum() == 1
+
+
+@given(
+    st.sampled_from([text for text in SAME_STAR.values() if isinstance(text, str)] + AAVSO),
+    st.lists(st.tuples(st.integers(0, 200), st.binary(max_size=3)), max_size=5),
+)
+def test_damaged_files_are_read_or_refused(tmp_path_factory, text, damage):
+    data = bytearray(text.encode())
+    for place, junk in damage:
+        data[place % len(data) : place % len(data) + 1] = junk
+    (path := tmp_path_factory.mktemp("damaged") / "star.csv").write_bytes(data)
+    try:
+        curves = read(path)
+    except InputError as error:
+        assert str(error).startswith(str(path))
+    else:
+        assert len(curves.time) and np.isfinite([curves.time, curves.mag]).all()
+
+
+ARCHIVE_FILES = {  # name: band, points of each star, rows in the file
+    "OGLE-LMC-CEP-0002.dat": ("", [366], 366),
+    "OGLE-BLG-LPV-232406.I.dat": ("I", [100], 100),
+    "ztf_irsa_UCAC3_250-197400_zr.csv": ("zr", [906], 988),
+    "ztf_irsa_two_objects.xml": ("zg", [140, 140], 297),
+    "asassn_skypatrol_CRTS_J140041.csv": ("g", [2659], 3840),
+    "asas3_171905-6313.2.lc": ("V", [181], 221),
+    "asas3_000006+2553.2": ("V", [131], 284),
+    "EPOCH_PHOTOMETRY-Gaia DR3 4057091150787104896.xml": ("G", [40], 126),
+    "gaia_dr2_3373085521202437632.csv": ("G", [17], 56),
+    "gaia_alerts_Gaia16ams.csv": ("G", [139], 158),
+    "crts_web_J072453.7+360932.csv": ("CV", [421], 421),
+    "aavso_chi_Cyg.tsv": ("Vis.", [4146], 4428),
+    "lc_1.3444.614.B.mjd": ("B", [1235], 1235),
+    "atlas_forced_NSV61.txt": ("o", [1821], 2436),
+    "atlas_forced_NSV18927.txt": ("o", [646], 880),
+    "kplr010666592-2009131110544_slc.fits": ("Kp", [13203], 14280),
+    "eros2_lm0010n22323.time": ("B", [617], 2 * 656),
+}
+
+
+@pytest.mark.parametrize("name", ARCHIVE_FILES)
+def test_real_archive_files(shared_data, name):
+    curves = read(shared_data / "archive-files" / name)
+    rows = len(curves.time) + curves.meta["n_dropped"].sum()
+    assert (curves.meta["band"][0], curves.counts.tolist(), rows) == ARCHIVE_FILES[name]
+    assert 2440000 < curves.time[0] + curves.meta["time_offset"][0] < 2470000
