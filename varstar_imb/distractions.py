@@ -20,7 +20,7 @@ from .significance import Trial, gains, log_trials, surprise
 from .threads import kernel
 from .waves import try_waves
 
-# %% ../nbs/24b_distractions.ipynb #9b39215b
+# %% ../nbs/24b_distractions.ipynb #ebe95425
 @kernel
 def _best_polynomial(x: np.ndarray, y: np.ndarray, w: np.ndarray) -> tuple[float, np.ndarray]:
     size = min(4, len(x) // 8) + 1
@@ -45,10 +45,11 @@ def _best_polynomial(x: np.ndarray, y: np.ndarray, w: np.ndarray) -> tuple[float
 
 
 def fit_trend(series: Series) -> tuple[float, np.ndarray]:
-    """The surprise of the best slow trend, and its value at each point."""
+    """The surprise of the best slow trend, and its value at each point, about its mean."""
     x = 2 * (series.t - series.t[0]) / series.baseline - 1
     score, coefficients = _best_polynomial(*average(x, series.tame, series.w, series.visits))
-    return score, np.polyval(coefficients[::-1], x)
+    trend = np.polyval(coefficients[::-1], x)
+    return score, trend - trend.mean()
 
 # %% ../nbs/24b_distractions.ipynb #dd87a5bf
 def with_second_mode(

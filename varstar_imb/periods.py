@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['MIN_POINTS', 'MAX_FREQUENCIES', 'Solution', 'solve', 'examine', 'check_bounds', 'period_table', 'find_periods']
 
-# %% ../nbs/25_periods.ipynb #0f654171
+# %% ../nbs/25_periods.ipynb #6cb458b5
 import math
 from typing import Any, NamedTuple
 
@@ -22,12 +22,12 @@ from .eclipses import FIRST, PHASE, SECOND, WIDTH
 from .files import InputError
 from .harmonics import cos_sin
 from .periodogram import SAMPLES_PER_PEAK
-from .search import related, search, shortest_first, try_both
+from .search import related, search_series, shortest_first, try_both
 from .series import HOUR, Series, group, prepare, usable_points
 from .significance import Trial, false_alarm, freedom, log_trials
 from .threads import kernel, map_chunks
 
-# %% ../nbs/25_periods.ipynb #dc904d48
+# %% ../nbs/25_periods.ipynb #9aba51c8
 def _rounding(period: float) -> float:
     digits = next((d for d in range(12) if round(period, d) == period), 12)
     return min(0.5 * 10.0**-digits / period, 0.05)  # as a share of the period
@@ -45,13 +45,13 @@ def _confirm(series: Series, period: float) -> list[Trial]:
     trials, cycles = held(f), slack * f * T
     if 0.05 < cycles < MAX_FREQUENCIES / 10:
         for k in (1, 2):
-            for found in search(series, k * f * (1 - slack), k * f * (1 + slack))[:1]:
+            for found in search_series(series, k * f * (1 - slack), k * f * (1 + slack))[:1]:
                 price = 2 + math.log1p(2 * k * cycles)
                 rivals = [x._replace(score=x.score - price) for x in held(found.frequency / k)]
                 trials = rivals if rivals[0].score > trials[0].score else trials
     return trials
 
-# %% ../nbs/25_periods.ipynb #c80761a5
+# %% ../nbs/25_periods.ipynb #4cfab582
 MIN_POINTS, MAX_FREQUENCIES = 8, 10**8
 
 
@@ -66,11 +66,11 @@ class Solution(NamedTuple):
 def solve(series: Series, lo: float, hi: float, period: float = math.nan) -> Solution:
     """Search from `lo` to `hi` cycles a day; or, given a `period`, confirm it."""
     T, known = series.baseline, not math.isnan(period)
-    plain = _confirm(series, period) if known else search(series, max(lo, 1 / T), hi)
+    plain = _confirm(series, period) if known else search_series(series, max(lo, 1 / T), hi)
     surprise, trend = fit_trend(series)
     if plain and surprise > 4 and (1 / period if known else hi) > 8 / T:
         flat = series.minus(trend)
-        trials = _confirm(flat, period) if known else search(flat, max(lo, 8 / T), hi)
+        trials = _confirm(flat, period) if known else search_series(flat, max(lo, 8 / T), hi)
         slow = not known and plain[0].frequency * T < 2
         if trials and (trials[0].score + surprise > plain[0].score or slow and trials[0].score > 7):
             return Solution(flat, trials, trend)

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['SIDEREAL', 'related', 'shortest_first', 'try_both', 'search']
+__all__ = ['SIDEREAL', 'related', 'shortest_first', 'try_both', 'search_series']
 
 # %% ../nbs/24c_search.ipynb #fabee9d7
 from collections.abc import Iterable, Sequence
@@ -94,8 +94,8 @@ def _reheard(series: Series, trials: list[Trial], lo: float, hi: float) -> list[
     again = _ranked((with_second_mode(series, x, lo, hi) for x in leaders), lo, hi)
     return again + [x for x in trials if x.frequency not in heard]
 
-# %% ../nbs/24c_search.ipynb #a33bc1e8
-def search(
+# %% ../nbs/24c_search.ipynb #22f26375
+def search_series(
     series: Series,
     lo: float,  # cycles per day
     hi: float,
