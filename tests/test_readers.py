@@ -56,6 +56,12 @@ SAME_STAR = {
     "comment that is no header": "# OGLE star 12\n" + BARE,
     "units": "Time (d),Magnitude [mag],Error\nd,mag,mag\n" + ROWS,
     "units in spaced header": "MJD (d)  V (mag)  error\n" + BARE,
+    "spaces in names": "Julian Date Mag Err\n" + BARE,
+    "percent comments": "% my star\n% t m e\n" + BARE,
+    "muniwin": "JD V-C s1\nAperture: 1, Filter: V, JD: geocentric\n" + BARE,
+    "stray quote": "mjd,mag,err,note\n" + ROWS.replace("0.01", '0.01,"haze'),
+    "line break in a note": "mjd,mag,err,note\n" + ROWS.replace("0.01", '0.01,"haze,\nthen rain"'),
+    "empty hjd": "hjd,mjd,mag,err\n" + "".join(f",{row}\n" for row in ROWS.split()),
     "ruler": "MJD mag err\n--- --- ---\n" + BARE,
     "blank and commented rows": CSV.replace("58001", "\n,,\n#58000.9,9,1\n58001") + ",,\n",
     "remarks": BARE.replace("0.02", "0.02 # cloud"),
@@ -83,6 +89,7 @@ REFUSED = {
     "5.1,3.5,1.4,0.2\n4.9,3.0,1.4,0.2\n": "no header",
     "id,epoch,mag\n" + "".join(f"V{i},5800{i},12\n" for i in range(9)): "as in a catalogue",
     "Dear colleague,\nhere are the data.\n": "not a light curve",
+    "time,V,I\n0.1,5.0,0.2\n": "is a magnitude",
     "": "empty",
     "mjd,mag\n": "no rows",
     "mjd,mag\n58000,99.99\n": "placeholder=1",
@@ -162,6 +169,16 @@ def test_clocks(saved, name, value, frame, julian):
     curves = read(saved(f"{name},mag\n{value},14\n"))
     assert curves.meta["time_frame"][0] == frame
     np.testing.assert_equal(curves.time[0] + curves.meta["time_offset"][0], julian)
+
+
+def test_date_and_time_of_day(saved):
+    curves = read(saved("Date,Time,Mag\n2000-01-01,12:00,14\n2000-01-01,18:00:00,15\n"))
+    assert curves.time.tolist() == [2451545, 2451545.25]
+
+
+def test_a_gap_between_spaces_is_not_guessed(saved):
+    curves = read(saved(BARE + "58009      0.1\n"))
+    assert curves.mag.tolist() == M and tally(curves) == {"malformed": 1}
 
 
 def test_time_range_on_either_clock(saved):

@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MJD', 'CLOCKS', 'LIMITS', 'FILTERS', 'ARCHIVES', 'WIDE', 'NOTES', 'BAND_IN_NAME', 'AAVSO_COLUMNS', 'key', 'find',
-           'clock', 'Cut', 'Layout', 'recognise', 'is_photometric']
+__all__ = ['MJD', 'CLOCKS', 'LIMITS', 'FILTERS', 'ARCHIVES', 'WIDE', 'NOTES', 'FRAMES', 'BAND_IN_NAME', 'AAVSO_COLUMNS', 'key',
+           'find', 'clock', 'Cut', 'Layout', 'recognise', 'is_photometric']
 
 # %% ../nbs/13_archives.ipynb #8ea62cd1
 import re
@@ -39,18 +39,19 @@ def find(pattern: str, names: Sequence[str]) -> int | None:
                 return i
     return None
 
-# %% ../nbs/13_archives.ipynb #08d059b3
+# %% ../nbs/13_archives.ipynb #f3cbec04
 MJD = 2400000.5
 CLOCKS = {  # key: frame, offset; the offset is NaN where only a full Julian date settles it
     "bjd(tdb)?": ("BJD_TDB", nan),
     "bjdtcb": ("BJD_TCB", nan),
     "btjd|tbjd": ("BJD_TDB", 2457000.0),
     "bkjd": ("BJD_TDB", 2454833.0),
-    "hjd(utc)?|bjdutc": ("HJD", nan),
+    "hjd(utc)?|bjdutc|jdhel": ("HJD", nan),
     "hmjd|mhjd": ("HJD", MJD),
     "jd(utc)?|julian(date|day)|obsjd": ("JD", nan),
     "mjd(utc|obs)?|obsmjd|midpointmjdtai|modifiedjuliandate": ("JD", MJD),
-    "times?|t|obstime|timedays?|days?|epoch|date(time|obs)?|timestamp": ("", nan),
+    "times?|t|obstime|timedays?": ("", nan),
+    "date(time|obs)?|timestamp|days?|epoch": ("", nan),
 }
 
 
@@ -79,7 +80,7 @@ _ERROR = "(err(or)?s?|unc(ert(ainty)?)?|sig(ma)?)"
 LIMITS = Cut("fainterthan|upperlimit|islimit", words=_TRUE, reason="limit")
 FILTERS = ("V", "B", "R", "I", "U", "G", "Z", "Y", "J", "H", "K", "Ks", "BP", "RP", "W1", "W2")
 
-# %% ../nbs/13_archives.ipynb #ed3bd588
+# %% ../nbs/13_archives.ipynb #72ca60c6
 @dataclass(frozen=True)
 class Layout:
     """One archive's way of writing light curves. Roles hold patterns for `find`."""
@@ -88,9 +89,12 @@ class Layout:
     signature: str = ""  # columns that must all be present
     mark: str = ""  # or a pattern in the file's name or notes
     time: str = " ".join(CLOCKS)
-    mag: str = "mags? magnitudes? m psfmag|magpsf (calibrated|app|apparent|diff|delta|rel)mag"
+    mag: str = (
+        "mags? magnitudes? m magpsfcorr psfmag|magpsf (calibrated|apparent|diff|delta|rel)mag"
+    )
     magerr: str = (
-        f"(mag|magnitude|m|psfmag){_ERROR} (e|d|er|{_ERROR})(mag|magnitude|m) sigmapsf {_ERROR} e"
+        f"(mag|magnitude|m|psfmag){_ERROR} (e|d|er|{_ERROR})(mag|magnitude|m) "
+        f"sigmapsfcorrext sigmapsf {_ERROR} e"
     )
     flux: str = "flux(es)? (rel|relative|norm|normali[sz]ed|psf)flux(t1)?"
     fluxerr: str = rf"\w*flux{_ERROR}(t1)? (e|d|{_ERROR})flux ferr {_ERROR}"
@@ -108,7 +112,7 @@ class Layout:
     filter: str = ""  # the band where no column gives it, and the one to prefer where one does
     repeats: bool = False  # observers may truly report the same time and magnitude
 
-# %% ../nbs/13_archives.ipynb #6527ee3d
+# %% ../nbs/13_archives.ipynb #bac64234
 _SPACE: dict[str, Any] = {"frame": "BJD_TDB", "mag": "", "cuts": (Cut("sapquality quality", 0, 0),)}
 _GAIA: dict[str, Any] = {"frame": "BJD_TCB", "offset": 2455197.5, "filter": "G"}
 _AAVSO: dict[str, Any] = {
@@ -136,6 +140,7 @@ ARCHIVES: tuple[Layout, ...] = (
     ),
     Layout("Gaia alerts", "jd averagemag", mag="averagemag", filter="G"),
     Layout("CRTS", "masterid|id mjd blend", id="masterid id", filter="CV"),
+    Layout("Muniwin", "jd(hel)? vc s1", mag="vc", magerr="s1"),
     Layout("AAVSO", "jd hquncertainty|fainterthan", **_AAVSO),
 )  # fmt: skip
 
@@ -175,7 +180,7 @@ WIDE = Layout(
     magerr=f"{_BAND}{_ERROR} (e|d|{_ERROR}){_BAND} mag{_ERROR}{{b}} (mag)?{_ERROR}",
 )  # fmt: skip
 
-# %% ../nbs/13_archives.ipynb #22f8c57f
+# %% ../nbs/13_archives.ipynb #ad8f9e68
 _NUMBER = r"([-+]?\d+\.?\d*)"
 NOTES = {  # fact: patterns whose one group holds it, each with the factor to apply
     "ra": {
@@ -188,6 +193,7 @@ NOTES = {  # fact: patterns whose one group holds it, each with the factor to ap
     },
     "offset": {rf"\b(?:BJDREFI?|JDREF)= {_NUMBER}": 1},
 }  # fmt: skip
+FRAMES = {"TIMESYS= TDB": "BJD_TDB", "#DATE=HJD": "HJD", "#DATE=JD": "JD"}
 BAND_IN_NAME = re.compile(r"(?:^|/)([BVRI])/[^/]+$|\.([BVRI])\.(?:dat|mjd)(?:\.gz)?$")
 AAVSO_COLUMNS = (
     "JD", "Magnitude", "Uncertainty", "HQuncertainty", "Band", "Observer Code", "Comment Code",

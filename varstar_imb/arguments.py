@@ -133,13 +133,17 @@ def _add(
             group = group or parser.add_argument_group("reading")
         group.add_argument(option, **_OPTIONS.get(option, {}) | changes.get(option, {}))
 
-# %% ../nbs/98_arguments.ipynb #ba7abba4
+# %% ../nbs/98_arguments.ipynb #c678b8a5
 def _add_survey_commands(commands: Any) -> None:
     search = "--min-period --max-period --scheduler"
     _add(
         commands, "classify", "give each star a class and a period",
         f"reading --model --priors --period --plot {search}", _TABLE,
         model={"help": "a model from `train` (default: the one trained on CRTS)"},
+        max_false_alarm=_option(
+            "P", "leave a star unclassified if noise is likelier than this; 1 lets all pass",
+            type=_SHARE,
+        ),
     )  # fmt: skip
     _add(commands, "period", "find each star's period", f"reading {search}", _TABLE)
     _add(

@@ -66,7 +66,7 @@ def _pool(
         pooled = [[np.concatenate(column) for column in zip(nothing, *pooled)]]
     return facts, pooled[0], bands
 
-# %% ../nbs/16a_assembly.ipynb #e9f71baa
+# %% ../nbs/16a_assembly.ipynb #39efd64f
 def _choose_bands(
     rows: list[np.ndarray], bands: list[str], facts: dict[str, np.ndarray], wanted: str | None
 ) -> np.ndarray:
@@ -96,7 +96,7 @@ def _choose_bands(
         rows[1] = mag + (medians.reshape(counts.shape)[np.arange(n), best][star] - medians[cell])
         order = np.argsort(-counts, axis=1, kind="stable")
         return np.array(["+".join(names[o[c[o] > 0]]) for o, c in zip(order, counts)], object)
-    verdict[good & ((band != best[star]) | ~seen.any(1)[star])] = REASONS.index("other_band")
+    verdict[good & ((band != best[star]) | (seen.sum(1) == 0)[star])] = REASONS.index("other_band")
     return np.where(seen.any(1), names[best], "")
 
 # %% ../nbs/16a_assembly.ipynb #d3cc1f08

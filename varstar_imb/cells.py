@@ -8,9 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Column', 'NOTHING', 'FORMULA', 'is_text', 'matches', 'numbers', 'oddities', 'days', 'degrees', 'categories', 'texts']
 
-# %% ../nbs/13a_cells.ipynb #4c8b34c6
+# %% ../nbs/13a_cells.ipynb #83fe49c6
 import re
 import unicodedata
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ import pyarrow.compute as pc
 
 from .files import InputError
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 # %% ../nbs/13a_cells.ipynb #042ea853
 _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"

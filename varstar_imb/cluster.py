@@ -86,7 +86,7 @@ def _connect(scheduler: Any, n_jobs: int | None, stack: ExitStack) -> Any:
 def _itself(work: list[Work]) -> Work:
     return work[0]
 
-# %% ../nbs/95_cluster.ipynb #67ec6332
+# %% ../nbs/95_cluster.ipynb #6f949001
 @contextmanager
 def workers_for(
     work: Work,
@@ -98,7 +98,7 @@ def workers_for(
         if scheduler is None:
             pool = ThreadPoolExecutor(threads := thread_count(n_jobs))
             stack.callback(pool.shutdown, cancel_futures=True)
-            yield Workers(partial(pool.submit, _run_alone, work), lambda: threads)
+            yield Workers(lambda curves: pool.submit(_run_alone, work, curves), lambda: threads)
             return
         client = _connect(scheduler, n_jobs, stack)
         stack.enter_context(warnings.catch_warnings())

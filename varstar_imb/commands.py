@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['SHOWN', 'check_outputs', 'classify', 'period', 'features', 'augment', 'train', 'evaluate', 'compare', 'reproduce',
            'hunt', 'demo']
 
-# %% ../nbs/97_commands.ipynb #f24c5dbf
+# %% ../nbs/97_commands.ipynb #0d61a023
 import sys
 import tempfile
 from argparse import Namespace
@@ -21,6 +21,8 @@ from typing import Any
 
 import pandas as pd
 
+from .batches import map_batches
+from .classification import summarise
 from .curves import LightCurves
 from .files import InputError
 from .model import load_model
@@ -73,7 +75,7 @@ def _labelled(args: Namespace, classes: Any = None) -> LightCurves:
         print(f"{note} ({first['flags']})", file=sys.stderr)
     return curves
 
-# %% ../nbs/97_commands.ipynb #1e90b18c
+# %% ../nbs/97_commands.ipynb #0415e94f
 SHOWN = 20  # with -o, a result of up to this many stars is also printed
 
 
@@ -84,17 +86,16 @@ def _plain(table: pd.DataFrame) -> str:
 def _tabulate(
     args: Namespace, settings: dict[str, Any], show: Any = _plain, draw: Any = None
 ) -> None:
-    from varstar_imb.batches import map_batches
-
     _check_table(args)
-    where, first, tally = _given(args, "scheduler", "n_jobs"), [], Counter[str]()
+    where, tally = _given(args, "scheduler", "n_jobs"), Counter[str]()
+    small: list[pd.DataFrame | None] = []  # for each batch
 
     def watch(curves: LightCurves, table: pd.DataFrame) -> None:
         if draw is not None:
             draw(curves, table)
         if args.output is None:
             print(show(table))
-        first.append(table if not first and len(table) <= SHOWN else None)
+        small.append(table if not small and len(table) <= SHOWN else None)
         tally["without usable points"] += int((curves.counts == 0).sum())
         tally.update(table["label"].value_counts().to_dict() if args.command == "classify" else {})
 
@@ -106,16 +107,14 @@ def _tabulate(
         return
     options = {"reading": _reading(args), "watch": watch, **where, **settings}
     counts = process(args.command, args.photometry, args.output, args.catalogue, **options)
-    if len(first) == 1 and first[0] is not None and show is not None:
-        print(show(first[0]))
+    if len(small) == 1 and small[0] is not None and show is not None:
+        print(show(small[0]))
     tally["from an earlier run"] = counts["resumed"]
     details = "; ".join(f"{name}: {n:,}" for name, n in tally.most_common() if n)
     print(f"Wrote {args.output}, for {counts['stars']:,} star(s). {details}".strip())
 
-# %% ../nbs/97_commands.ipynb #76c5ce35
+# %% ../nbs/97_commands.ipynb #e45a067f
 def classify(args: Namespace) -> None:
-    from varstar_imb.classification import summarise
-
     def draw(curves: LightCurves, table: pd.DataFrame) -> None:
         from varstar_imb.portraits import save_portraits
 
@@ -130,7 +129,9 @@ def classify(args: Namespace) -> None:
                 f"{args.photometry[0]}: --period is for one star, and there are several; "
                 "give their periods in a --catalogue"
             )
-    settings = _given(args, "model", "priors", "period", "min_period", "max_period")
+    settings = _given(
+        args, "model", "priors", "period", "min_period", "max_period", "max_false_alarm"
+    )
     _tabulate(args, settings, summarise, args.plot and draw)
 
 

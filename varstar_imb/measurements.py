@@ -8,9 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['ROLES', 'CARRIED', 'REASONS', 'BLANK', 'Plan', 'plan_table', 'unnest', 'Measurements', 'measure']
 
-# %% ../nbs/16_measurements.ipynb #02793935
+# %% ../nbs/16_measurements.ipynb #8da59bb8
 import re
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -22,6 +23,7 @@ from varstar_imb.archives import (
     AAVSO_COLUMNS,
     BAND_IN_NAME,
     FILTERS,
+    FRAMES,
     LIMITS,
     NOTES,
     WIDE,
@@ -48,9 +50,10 @@ from .curves import offsets_from
 from .files import InputError
 from .text import Sheet
 
-# %% ../nbs/16_measurements.ipynb #6a1140aa
+# %% ../nbs/16_measurements.ipynb #23b884e3
 ROLES = ("time", "mag", "magerr", "flux", "fluxerr", "snr", "band", "id", "ra", "dec")
 CARRIED = ("label", "period", "parent")  # facts about a star that a table may repeat on each row
+_PLAIN = {name: name for name in (*CARRIED, "date")}
 
 
 @dataclass(frozen=True)
@@ -66,7 +69,7 @@ def _plan(layout: Layout, names: tuple[str, ...], chosen: Columns, band: str = "
     def fill(pattern: str) -> str:
         return pattern.replace("{b}", band.lower())
 
-    patterns = {role: fill(getattr(layout, role)) for role in ROLES} | {c: c for c in CARRIED}
+    patterns = {role: fill(getattr(layout, role)) for role in ROLES} | _PLAIN
     if chosen.get("flux") is not None:
         patterns["mag"] = ""
     places = {role: locate(role, pattern, names, chosen) for role, pattern in patterns.items()}
@@ -78,7 +81,13 @@ def _plan(layout: Layout, names: tuple[str, ...], chosen: Columns, band: str = "
     cuts = ((find(fill(cut.column), names), cut) for cut in (LIMITS, *layout.cuts))
     return Plan(at, tuple((i, cut) for i, cut in cuts if i is not None), band)
 
-# %% ../nbs/16_measurements.ipynb #9b47f893
+# %% ../nbs/16_measurements.ipynb #99ac9a19
+def _credible(plan: Plan, names: tuple[str, ...]) -> bool:
+    """A column called just V may hold volts, unless it has errors or a Julian date beside it."""
+    bare = plan.band and key(names[plan.at["mag"]]) == plan.band.lower()
+    return not bare or "magerr" in plan.at or bool(clock(names[plan.at["time"]])[0])
+
+
 @lru_cache(256)
 def _plans(layout: Layout, names: tuple[str, ...], choices: tuple[Any, ...]) -> list[Plan]:
     chosen = dict(choices)
@@ -86,7 +95,7 @@ def _plans(layout: Layout, names: tuple[str, ...], choices: tuple[Any, ...]) -> 
     plans = [_plan(layout, names, chosen, band) for band in bands]
     plans = plans or [_plan(Layout() if layout is WIDE else layout, names, chosen)]
     plans = [plan for plan in plans if plan.at.keys() & {"mag", "flux"}]
-    if not (plans := [plan for plan in plans if "time" in plan.at]):
+    if not (plans := [plan for plan in plans if "time" in plan.at and _credible(plan, names)]):
         lacking = "time" if find(layout.time, names) is None and "time" not in chosen else "mag"
         raise InputError(
             f"it is not a light curve: none of its columns ({listing(names)}) is a "
@@ -212,7 +221,7 @@ def _verdicts(n: int, failures: list[tuple[str, np.ndarray]]) -> np.ndarray:
         verdict[rows] = REASONS.index(reason)
     return verdict
 
-# %% ../nbs/16_measurements.ipynb #9ba352ea
+# %% ../nbs/16_measurements.ipynb #0c861e54
 def _brightness(
     table: pa.Table, plan: Plan, layout: Layout
 ) -> tuple[np.ndarray, np.ndarray, list[tuple[str, np.ndarray]]]:
@@ -241,12 +250,21 @@ def _brightness(
     error = np.where((error > 0) & (error < np.inf), error, np.nan)
     return value, error, [*failures, ("placeholder", empty)]
 
-
-def _band_rows(table: pa.Table, plan: Plan, layout: Layout) -> list[np.ndarray]:
-    name = table.column_names[plan.at["time"]]
-    time = days(table[plan.at["time"]], name)
+# %% ../nbs/16_measurements.ipynb #871220b1
+def _times(table: pa.Table, plan: Plan) -> np.ndarray:
+    name, cells = table.field(plan.at["time"]).name, table[plan.at["time"]]
+    of_day = "date" in plan.at and cells.type == pa.string() and matches(cells, r"^\d+:\d").any()
+    if of_day:
+        hours = degrees(pc.replace_substring_regex(cells, r"^(\d+:\d+)$", r"\1:00"), 1)
+        return days(table[plan.at["date"]], "date") + hours / 24
+    time = days(cells, name)
     if 2 * np.count_nonzero(time > 1e7) > len(time):
         raise InputError(f"column {name!r} holds {np.nanmax(time):.0f}, which is not in days")
+    return time
+
+
+def _band_rows(table: pa.Table, plan: Plan, layout: Layout) -> list[np.ndarray]:
+    time = _times(table, plan)
     mag, error, failures = _brightness(table, plan, layout)
     failures += [(cut.reason, _fails(table[i], cut)) for i, cut in plan.cuts]
     verdict = _verdicts(len(time), [*failures, ("no_time", ~np.isfinite(time))])
@@ -284,16 +302,17 @@ def _noted(fact: str, notes: str) -> float:
             return float(found[1]) * factor
     return np.nan
 
-# %% ../nbs/16_measurements.ipynb #4ef9e4b1
+# %% ../nbs/16_measurements.ipynb #7926c090
 def _facts(
     table: pa.Table, plan: Plan, layout: Layout, notes: str, star: np.ndarray, n: int
 ) -> dict[str, Any]:
     """What the table says about each of its `n` stars as a whole."""
     frame, offset = clock(table.column_names[plan.at["time"]])
+    frames = (frame, layout.frame, *(name for mark, name in FRAMES.items() if mark in notes))
     offsets = (_noted("offset", notes), offset, layout.offset)
     facts: dict[str, Any] = {
         "archive": [layout.name.split(",")[0]] * n,
-        "time_frame": [frame or layout.frame or "BJD_TDB" * ("TIMESYS= TDB" in notes)] * n,
+        "time_frame": [next(filter(None, frames), "")] * n,
         "band": [layout.filter] * n,
         "time_offset": [next((x for x in offsets if x == x), np.nan)] * n,
     }
@@ -329,7 +348,7 @@ def _with_leftovers(found: Measurements, stem: str, malformed: int) -> Measureme
         ids[nobody] = f"{stem}:no id" if lost.any() else ""
     return found
 
-# %% ../nbs/16_measurements.ipynb #d412c27a
+# %% ../nbs/16_measurements.ipynb #a56c88cb
 def _bands(table: pa.Table, plan: Plan, layout: Layout, name: str) -> tuple[np.ndarray, list[str]]:
     if "band" in plan.at and not plan.band:
         codes, names = categories(table[plan.at["band"]])
@@ -357,11 +376,16 @@ def measure(
     whole = whole and (len(table) == 1 or not any(map(pa.types.is_nested, table.schema.types)))
     table, notes = unnest(table, chosen, stem), f"{name.rpartition('/')[2]} {sheet.notes}"
     layout, plans = plan_table(table.column_names, notes, chosen)
+    if whole and 0 < len(table) == table[at := plans[0].at["time"]].null_count and not chosen:
+        with suppress(InputError):  # an HJD column that was left empty, beside a JD that was not
+            return measure(
+                replace(sheet, table=table.remove_column(at), headed=True), name, stem, {}
+            )
     if len(sheet.malformed) > len(table):
         raise InputError(f"its rows do not fit its header, for one: {sheet.malformed[0][:80]!r}")
     star, ids, aliases = _stars(table, plans[0], layout, stem, whole)
     facts = _facts(table, plans[0], layout, notes, star, len(ids))
-    parts, bands = [], []
+    parts, bands = [], list[str]()
     for plan in plans:
         band, names = _bands(table, plan, layout, name)
         parts.append([*_band_rows(table, plan, layout), star, band + len(bands)])

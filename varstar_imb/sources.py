@@ -134,7 +134,7 @@ def _is_skipped(member: Member, skipped: dict[str, Path]) -> bool:
     other = skipped.get(member.name.rpartition("/")[2])
     return other is not None and other == Path(member.name).resolve()
 
-# %% ../nbs/17_sources.ipynb #15028a70
+# %% ../nbs/17_sources.ipynb #95222c06
 def list_members(
     paths: Sequence[StrPath],  # files, folders and archives
     stack: ExitStack,  # keeps the archives open
@@ -150,7 +150,7 @@ def list_members(
                 found = [m for m in _in_folder(str(path)) if not _is_skipped(m, skipped)]
             else:
                 found = [Member(path.as_posix(), path.stat().st_size)]
-        inside = []
+        inside: list[Member] = []
         for member in found:
             with blaming(member.name):
                 packed = _ARCHIVE.search(member.name)

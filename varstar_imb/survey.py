@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['TASKS', 'sample_priors', 'prepare', 'protect_inputs', 'process', 'map_partitions']
 
-# %% ../nbs/96_survey.ipynb #b9d397f5
+# %% ../nbs/96_survey.ipynb #8b68df33
 from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
@@ -21,32 +21,27 @@ import pyarrow as pa
 from .assembly import ReadOptions, assemble
 from .batches import run_batches
 from .catalogues import Columns
+from .classification import UNCLASSIFIED, as_model, classify_curves
 from .cluster import Work, run_batch
 from .curves import LightCurves
 from .decisions import estimate_priors, resolve_priors
 from .featurisers import featurise
 from .files import InputError, StrPath
 from .measurements import measure, plan_table
-from .model import Model, load_model, with_periods
+from .model import Model, with_periods
 from .periods import find_periods
 from .readers import paths_of, stream
 from .tables import blaming, sheet_from
 from .threads import single_threaded
 from .writers import to_arrow
 
-# %% ../nbs/96_survey.ipynb #6e09dca8
+# %% ../nbs/96_survey.ipynb #a5e73110
 def _with_flags(table: pd.DataFrame, curves: LightCurves) -> pd.DataFrame:
     """The table with ids as a column. A star that could not be read has that as its flag."""
     flags = curves.meta["flags"].to_numpy(object)
     if "flags" in table:
         flags = np.where(flags != "", flags, table["flags"].to_numpy(object))
     return table.assign(flags=flags).reset_index()
-
-
-def _classify(curves: LightCurves, n_jobs: int | None = None, **settings: Any) -> pd.DataFrame:
-    from varstar_imb.classification import classify_curves
-
-    return classify_curves(curves, n_jobs=n_jobs, **settings)
 
 
 def _period(curves: LightCurves, n_jobs: int | None = None, **bounds: Any) -> pd.DataFrame:
@@ -58,7 +53,7 @@ def _features(
 ) -> pd.DataFrame:
     return _with_flags(featurise(with_periods(curves, False, n_jobs), features, n_jobs), curves)
 
-# %% ../nbs/96_survey.ipynb #fd2e2087
+# %% ../nbs/96_survey.ipynb #c32b91f8
 def _augment(
     curves: LightCurves,
     n_jobs: int | None = None,
@@ -87,10 +82,10 @@ def _augment(
 
 
 TASKS: dict[str, Work] = {
-    "classify": _classify, "period": _period, "features": _features, "augment": _augment,
+    "classify": classify_curves, "period": _period, "features": _features, "augment": _augment,
 }  # fmt: skip
 
-# %% ../nbs/96_survey.ipynb #c61f0432
+# %% ../nbs/96_survey.ipynb #7b17aafd
 def sample_priors(
     model: Model, batches: Iterable[LightCurves], n_jobs: int | None = None, size: int = 5000
 ) -> dict[str, float]:
@@ -103,8 +98,8 @@ def sample_priors(
     names = [str(name) for name in model.classes_]
     priors = resolve_priors("trained", names, model.class_counts)
     if sample is not None:
-        table = _classify(sample, n_jobs, model=model, priors="trained")
-        p = table.loc[table["label"] != "unclassified", [f"p_{name}" for name in names]]
+        table = classify_curves(sample, model, priors="trained", n_jobs=n_jobs)
+        p = table.loc[table["label"] != UNCLASSIFIED, [f"p_{name}" for name in names]]
         priors = estimate_priors(np.log(p.to_numpy(float) + 1e-300) - np.log(priors), priors)
     return dict(zip(names, priors.tolist()))
 
@@ -118,10 +113,7 @@ def prepare(
     """The work for each batch. A model is loaded here, once, so that workers need no file."""
     settings = {name: value for name, value in settings.items() if value is not None}
     if task == "classify":
-        from varstar_imb.pretrained import pretrained_model
-
-        model = settings.get("model") or pretrained_model()
-        model = load_model(model) if paths_of(model) else getattr(model, "model_", model)
+        model = as_model(settings.get("model"))
         priors = settings.pop("priors", model.priors)
         if priors == "estimate":
             if batches is None:

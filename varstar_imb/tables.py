@@ -89,7 +89,7 @@ def _from_astropy(table: Any) -> Sheet:
             columns.append(_arrow(column))
     return Sheet(pa.table(columns, names=names), "\n".join(notes))
 
-# %% ../nbs/14_tables.ipynb #ea3ed2de
+# %% ../nbs/14_tables.ipynb #01df6c7d
 def sheet_from(data: Any) -> Sheet:
     """A DataFrame, an astropy or Arrow table, a dict of columns, or arrays, as a `Sheet`."""
     if isinstance(data, pa.Table):
@@ -106,8 +106,9 @@ def sheet_from(data: Any) -> Sheet:
     if isinstance(data, pd.DataFrame | Mapping):
         names, columns = [name for name, _ in data.items()], [v for _, v in data.items()]
     elif isinstance(data, np.ndarray | tuple | list):
-        by_row = isinstance(data, np.ndarray) and not (len(data) <= 3 < data.shape[-1])
-        columns = list(np.transpose(data) if by_row else data)
+        array = isinstance(data, np.ndarray) and not (len(data) <= 3 < data.shape[-1])
+        by_row = array or len(data) > 3 and np.size(data[0]) <= 3
+        columns = [c for c in (np.transpose(data) if by_row else data) if c is not None]
         names = list(range(len(columns)))
     else:
         raise InputError(f"a {type(data).__name__} is not a path, a table or arrays")

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Vocabulary', 'Sheet', 'Dialect', 'sniff', 'parse']
 
-# %% ../nbs/13b_text.ipynb #2c87dff7
+# %% ../nbs/13b_text.ipynb #e4cb717e
 import csv
 import re
 from collections import Counter
@@ -20,6 +20,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from .cells import matches
 from .files import InputError
 
 Vocabulary = Callable[[str], bool]  # whether the reader has a use for a column of this name
@@ -60,7 +61,7 @@ def _separator(lines: list[str]) -> str:
             return separator
     return " " if 2 * sum(len(line.split()) > 1 for line in lines) > len(lines) else ","
 
-# %% ../nbs/13b_text.ipynb #661e4539
+# %% ../nbs/13b_text.ipynb #6bb4ad1d
 @dataclass(frozen=True)
 class Dialect:
     """How a text file lays out its table."""
@@ -73,7 +74,7 @@ class Dialect:
 
 
 def _is_comment(line: str) -> bool:
-    return line.lstrip(' \t"')[:1] == "#"
+    return line.lstrip(' \t"')[:1] in ("#", "%")
 
 
 def _head(text: str) -> Iterator[re.Match[str]]:
@@ -87,23 +88,28 @@ def _head(text: str) -> Iterator[re.Match[str]]:
             if not (left := left - (not _is_comment(line[0]))):
                 return
 
-# %% ../nbs/13b_text.ipynb #74704594
+# %% ../nbs/13b_text.ipynb #bd871778
 def _header(head: list[str], separator: str, known: Vocabulary) -> tuple[int, list[str] | None]:
     """The place of the header and its names; without one, the place of the first row."""
-    widths = Counter(len(_split(line, separator)) for line in head[-5:] if not _is_comment(line))
+    widths = Counter(
+        len(_split(line, separator)) for line in head[1:][-5:] or head if not _is_comment(line)
+    )
     width = max(widths, key=lambda n: (widths[n], n), default=0)
     best, score = None, 0
     for i, line in enumerate(head):
         comment = _is_comment(line)
-        names = _split(re.sub(r"^\s*#+ *(?![,;])\t?", "", line), separator)
-        count, filled = sum(map(known, names)), [name for name in names if name]
+        names = _split(re.sub(r"^\s*[#%]+ *(?![,;])\t?", "", line), separator)
+        if separator == " " and len(spaced := re.split(r"\s\s+|\t", line.strip("#% "))) == width:
+            names = spaced if len(names) > width else names
+        filled = [name for name in names if name]
+        count = sum(known(name) for name in filled if name[-1] != ":")
         if comment:
             if count >= max(2, score) and (len(names) == width or separator != " "):
                 best, score = (i, names), count
         elif any(map(_NUMBER.fullmatch, filled)) and len(names) >= width and count < 2:
             return best or (i, None)
-        elif separator == " " and len(names) > width and count < 2:
-            continue  # a title
+        elif separator == " " and len(names) > max(widths):
+            continue  # a title, or names with spaces in them
         elif count > score and len(names) >= min(width, 2):
             best, score = (i, names), count
         elif not score and len(filled) >= width:
@@ -126,12 +132,12 @@ def sniff(text: str, known: Vocabulary) -> Dialect:
         names = [str(i + 1) for i in range(len(_split(head[at], separator)))]
     return Dialect(separator, tuple(names or ()), headed, start, text[:start])
 
-# %% ../nbs/13b_text.ipynb #b30594cf
+# %% ../nbs/13b_text.ipynb #9bd12964
 def _without_extras(text: str, dialect: Dialect) -> str:
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if "#" in text or "---" in text or "```" in text:
-        text = re.sub(r"\n(?:[ \t\"]*#|```|[-=\t ,;|]+(?=\n|$)).*", "", "\n" + text)
+    if "#" in text or "\n%" in text or "---" in text or "```" in text:
+        text = re.sub(r"\n(?:[ \t\"]*#|% |```|[-=\t ,;|]+(?=\n|$)).*", "", "\n" + text)
     text = text[:-2000] + _TOTAL.sub("\n", text[-2000:])
     if dialect.separator == " ":
         text = _REMARK.sub("", text) if "#" in text else text
@@ -146,17 +152,16 @@ def _mend(
     for line in filter(str.strip, lines):
         cells = next(csv.reader([line[:100_000]], delimiter=dialect.separator))
         cut_short = len(cells) < width and line is lines[-1] and text.endswith(line)
-        if any(map(str.strip, cells[width:])) or line.count('"') % 2 or cut_short:
+        gap_unseen = dialect.separator == " " and len(cells) < 3 and _NUMBER.fullmatch(cells[-1])
+        if any(map(str.strip, cells[width:])) or cut_short or gap_unseen:
             malformed.append(line)
         else:
             mended.append([cell or None for cell in (cells + [""] * width)[:width]])
     return mended, tuple(malformed)
 
-# %% ../nbs/13b_text.ipynb #c144d66d
-def parse(text: str, dialect: Dialect) -> Sheet:
-    """Parse the rows of a table, or any run of whole lines from it."""
-    text, width = _without_extras(text, dialect), len(dialect.names)
-    keys, ragged = [str(i) for i in range(width)], []
+# %% ../nbs/13b_text.ipynb #d462640d
+def _cells(text: str, dialect: Dialect, quotes: bool) -> tuple[pa.Table, list[str]]:
+    keys, ragged = [str(i) for i in range(len(dialect.names))], []
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
         ragged.append(row.text)
@@ -166,7 +171,7 @@ def parse(text: str, dialect: Dialect) -> Sheet:
         pa.BufferReader(f"\n{text}".encode()),
         pyarrow.csv.ReadOptions(column_names=keys, use_threads=False, block_size=1 << 24),
         pyarrow.csv.ParseOptions(
-            delimiter=dialect.separator, newlines_in_values='"' in text,
+            delimiter=dialect.separator, quote_char=quotes and '"', newlines_in_values=quotes,
             invalid_row_handler=set_aside,
         ),
         pyarrow.csv.ConvertOptions(
@@ -174,10 +179,20 @@ def parse(text: str, dialect: Dialect) -> Sheet:
             null_values=[""], strings_can_be_null=True, check_utf8=False,
         ),
     )  # fmt: skip
+    return table, ragged
+
+# %% ../nbs/13b_text.ipynb #008f2103
+def parse(text: str, dialect: Dialect) -> Sheet:
+    """Parse the rows of a table, or any run of whole lines from it."""
+    text, width = _without_extras(text, dialect), len(dialect.names)
+    table, ragged = _cells(text, dialect, quotes := '"' in text)
+    row = rf"\n([^\n]*\x{ord(dialect.separator):02x}){{{max(1, min(width // 2, 99))}}}"
+    if quotes and any(matches(c, row).any() for c in [*table.columns, pa.array([*ragged, ""])]):
+        table, ragged = _cells(text, dialect, quotes=False)
     mended, malformed = _mend(ragged, text, dialect)
     if mended:
         columns = [pa.array(cells, pa.string()) for cells in zip(*mended)]
-        table = pa.concat_tables([table, pa.table(columns, names=keys)])
+        table = pa.concat_tables([table, pa.table(columns, names=table.column_names)])
     if dialect.headed and dialect.names[0] and dialect.names[0] in text:
         table = table.filter(pc.not_equal(table[0], dialect.names[0]).fill_null(True))
     return Sheet(
