@@ -6,8 +6,8 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MJD', 'CLOCKS', 'LIMITS', 'FILTERS', 'ARCHIVES', 'WIDE', 'NOTES', 'FRAMES', 'BAND_IN_NAME', 'AAVSO_COLUMNS', 'key',
-           'find', 'clock', 'Cut', 'Layout', 'recognise', 'is_photometric']
+__all__ = ['MJD', 'CLOCKS', 'LIMITS', 'FILTERS', 'ARCHIVES', 'PLAIN', 'WIDE', 'NOTES', 'FRAMES', 'BAND_IN_NAME', 'AAVSO_COLUMNS',
+           'key', 'find', 'clock', 'Cut', 'Layout', 'recognise', 'is_measured', 'is_photometric']
 
 # %% ../nbs/13_archives.ipynb #8ea62cd1
 import re
@@ -39,7 +39,7 @@ def find(pattern: str, names: Sequence[str]) -> int | None:
                 return i
     return None
 
-# %% ../nbs/13_archives.ipynb #f3cbec04
+# %% ../nbs/13_archives.ipynb #93ca080f
 MJD = 2400000.5
 CLOCKS = {  # key: frame, offset; the offset is NaN where only a full Julian date settles it
     "bjd(tdb)?": ("BJD_TDB", nan),
@@ -55,6 +55,7 @@ CLOCKS = {  # key: frame, offset; the offset is NaN where only a full Julian dat
 }
 
 
+@lru_cache(256)
 def clock(name: str) -> tuple[str, float]:
     """The frame and the offset that the name of a time column implies."""
     known = (value for pattern, value in CLOCKS.items() if re.fullmatch(pattern, key(name)))
@@ -80,8 +81,8 @@ _ERROR = "(err(or)?s?|unc(ert(ainty)?)?|sig(ma)?)"
 LIMITS = Cut("fainterthan|upperlimit|islimit", words=_TRUE, reason="limit")
 FILTERS = ("V", "B", "R", "I", "U", "G", "Z", "Y", "J", "H", "K", "Ks", "BP", "RP", "W1", "W2")
 
-# %% ../nbs/13_archives.ipynb #72ca60c6
-@dataclass(frozen=True)
+# %% ../nbs/13_archives.ipynb #12561e98
+@dataclass(frozen=True, eq=False)
 class Layout:
     """One archive's way of writing light curves. Roles hold patterns for `find`."""
 
@@ -144,7 +145,7 @@ ARCHIVES: tuple[Layout, ...] = (
     Layout("AAVSO", "jd hquncertainty|fainterthan", **_AAVSO),
 )  # fmt: skip
 
-# %% ../nbs/13_archives.ipynb #a42e731a
+# %% ../nbs/13_archives.ipynb #c88d9c2f
 ARCHIVES += (
     Layout(
         "ATLAS", "ujy dujy dm", mag="m", magerr="dm", band="f", id="",
@@ -174,6 +175,7 @@ ARCHIVES += (
     Layout("MACHO", mark=r"Field Tile Seq|lc_\d+\.\d+\.\d+\.[BR]\.mjd", frame="JD", offset=MJD),
     Layout("OGLE", mark=r"\AOGLE-", frame="HJD", offset=2450000.0),
 )  # fmt: skip
+PLAIN = Layout()
 _BAND = "(mag{b}|{b}mag|{b})"
 WIDE = Layout(
     bands=FILTERS, mag="mag{b} {b}mag(nitude)? {b}",
@@ -201,14 +203,13 @@ AAVSO_COLUMNS = (
     "Validation Flag", "Cmag", "Kmag", "HJD", "Star Name",
 )  # fmt: skip
 
-# %% ../nbs/13_archives.ipynb #5baca87f
+# %% ../nbs/13_archives.ipynb #f1df24d7
 @lru_cache(256)
 def _by_columns(names: tuple[str, ...]) -> Layout | None:
     for layout in ARCHIVES:
         if layout.signature and all(find(p, names) is not None for p in layout.signature.split()):
             return layout
-    plain = Layout()
-    return WIDE if find(f"{plain.mag} {plain.flux}", names) is None else None
+    return WIDE if find(f"{PLAIN.mag} {PLAIN.flux}", names) is None else None
 
 
 def recognise(
@@ -217,21 +218,26 @@ def recognise(
 ) -> Layout:
     """The layout of a table with these columns."""
     marked = (layout for layout in ARCHIVES if layout.mark and re.search(layout.mark, notes))
-    return _by_columns(tuple(names)) or next(marked, Layout())
+    return _by_columns(tuple(names)) or next(marked, PLAIN)
 
-
-_KNOWN = re.compile(
-    "|".join(
+# %% ../nbs/13_archives.ipynb #280cf76f
+def _any_layout(*roles: str) -> str:
+    return "|".join(
         pattern.replace("{b}", "[a-z]{1,2}")
-        for layout in (Layout(), WIDE, *ARCHIVES)
-        for role in ("time", "mag", "magerr", "flux", "fluxerr", "band", "id")
+        for layout in (PLAIN, WIDE, *ARCHIVES)
+        for role in roles
         for pattern in getattr(layout, role).split()
         if "{b}" not in pattern or "mag" in pattern and "|{b})" not in pattern
     )
-)
+
+
+@lru_cache(4096)
+def is_measured(name: str) -> bool:
+    """Whether some layout takes a column of this name for a time, a brightness or an error."""
+    return bool(re.fullmatch(_any_layout("time", "mag", "magerr", "flux", "fluxerr"), key(name)))
 
 
 @lru_cache(4096)
 def is_photometric(name: str) -> bool:
-    """Whether some layout has a use for a column of this name."""
-    return bool(_KNOWN.fullmatch(key(name)))
+    """The same, or for a band or an id."""
+    return is_measured(name) or bool(re.fullmatch(_any_layout("band", "id"), key(name)))

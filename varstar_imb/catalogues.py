@@ -125,7 +125,7 @@ def _crts_sheet(data: bytes) -> Sheet:
     table = pd.DataFrame(rows, columns=["id", "ra", "dec", "period", "label"])
     return sheet_from(table.assign(label=table["label"].map(_CRTS_TYPES)).dropna(subset="label"))
 
-# %% ../nbs/15_catalogues.ipynb #69650614
+# %% ../nbs/15_catalogues.ipynb #6ee31b48
 def open_listing(source: Any, roles: Mapping[str, str], chosen: Columns) -> dict[str, Any]:
     """The name and the cells of each role's column, in a file or table with a row for each star."""
     check_roles(chosen, roles)
@@ -149,7 +149,7 @@ def open_listing(source: Any, roles: Mapping[str, str], chosen: Columns) -> dict
 
 
 def _periods(name: str, cells: Any) -> np.ndarray:
-    odd = oddities(cells, numbers(cells)).to_pylist()
+    odd = list(map(str, oddities(cells, numbers(cells))))
     if odd := [cell for cell in odd if key(cell) not in ("", "d", "day", "days")]:  # a row of units
         raise InputError(f"the period {odd[0]!r} is not a number: correct it, or leave it blank")
     period = days(cells, name)

@@ -8,9 +8,10 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Column', 'NOTHING', 'FORMULA', 'is_text', 'matches', 'numbers', 'oddities', 'days', 'degrees', 'categories', 'texts']
 
-# %% ../nbs/13a_cells.ipynb #83fe49c6
+# %% ../nbs/13a_cells.ipynb #be2561e2
 import re
 import unicodedata
+from functools import lru_cache
 from typing import TypeAlias
 
 import numpy as np
@@ -22,7 +23,9 @@ from .files import InputError
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
-# %% ../nbs/13a_cells.ipynb #042ea853
+# %% ../nbs/13a_cells.ipynb #7ee00441
+_FLOAT = pa.float64()
+_TEXT = {kind.id for kind in (pa.string(), pa.large_string(), pa.string_view(), pa.binary())}
 _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _DECIMAL_COMMA = r",(\d{1,2}|\d{4,})([eE].*)?$|\.\d{3},|^[-+]?0?,|\d{4},"
 NOTHING = r"(?i)^(|[-+]?(nan|inf(inity)?)|n/?a|null|none|masked|untrusted|#.*[!?a]|[-?.\x{2014}]+)$"
@@ -30,7 +33,7 @@ NOTHING = r"(?i)^(|[-+]?(nan|inf(inity)?)|n/?a|null|none|masked|untrusted|#.*[!?
 
 def is_text(column: Column) -> bool:
     kind = column.type.value_type if pa.types.is_dictionary(column.type) else column.type
-    return kind in (pa.string(), pa.large_string(), pa.string_view(), pa.binary())
+    return kind.id in _TEXT
 
 
 def matches(text: Column, pattern: str) -> np.ndarray:
@@ -47,9 +50,11 @@ def _tidy(text: Column) -> Column:
     text = pc.if_else(matches(text, r"\.\d{3},"), pc.replace_substring(text, ".", ""), text)
     return pc.replace_substring(text, ",", ".")
 
-# %% ../nbs/13a_cells.ipynb #3c90a521
+# %% ../nbs/13a_cells.ipynb #e962dc99
 def numbers(column: Column) -> np.ndarray:
     """A column as floats, with NaN for whatever is not a number."""
+    if column.type == _FLOAT:
+        return column.to_numpy(zero_copy_only=False)
     try:
         return np.asarray(column.cast(pa.float64(), safe=False))
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
@@ -59,15 +64,20 @@ def numbers(column: Column) -> np.ndarray:
     return np.asarray(pc.if_else(matches(text, _PLAIN), text, None).cast(pa.float64()))
 
 
-def oddities(column: Column, values: np.ndarray) -> Column:
+def oddities(column: Column, values: np.ndarray) -> Column | tuple[()]:
     """The cells that hold something, and yet gave no number in `values`."""
     if not is_text(column) or not (failed := np.isnan(values)).any():
-        return pa.array([], pa.string())
+        return ()
     text = pc.utf8_trim_whitespace(column.filter(failed).cast(pa.string())).drop_null()
     return text.filter(~matches(text, NOTHING))
 
-# %% ../nbs/13a_cells.ipynb #f3927806
+# %% ../nbs/13a_cells.ipynb #4b9b95c5
 _PER_DAY = {"s|secs?|seconds?": 86400, "mins?|minutes?": 1440, "h|hrs?|hours?": 24}
+
+
+@lru_cache(256)
+def _per_day(name: str) -> int:
+    return next((n for u, n in _PER_DAY.items() if re.search(rf"(?i)[(\[]({u})[)\]]", name)), 1)
 
 
 def days(column: Column, name: str) -> np.ndarray:
@@ -75,8 +85,7 @@ def days(column: Column, name: str) -> np.ndarray:
     if not pa.types.is_temporal(column.type):
         values = numbers(column)
         if not len(odd := oddities(column, values)) or not np.isnan(values).all():
-            units = (n for u, n in _PER_DAY.items() if re.search(rf"(?i)[(\[]({u})[)\]]", name))
-            return values / per_day if (per_day := next(units, None)) else values
+            return values if _per_day(name) == 1 else values / _per_day(name)
         if not matches(odd, r"^\d{4}[-/]\d\d[-/]\d\d").any():
             raise InputError(
                 f"column {name!r} holds {odd[0].as_py()!r}: "
@@ -98,11 +107,13 @@ def degrees(column: Column, per_unit: float) -> np.ndarray:
     size = parts[[1, 2, 3]].apply(pd.to_numeric, errors="coerce") @ [1, 1 / 60, 1 / 3600]
     return np.where(parts[0].isin(["-", "\u2212"]), -per_unit, per_unit) * size.to_numpy(float)
 
-# %% ../nbs/13a_cells.ipynb #cd2ca1d5
+# %% ../nbs/13a_cells.ipynb #58af9361
 FORMULA = r"'*[=+\-@#\t\r]"
 
 
 def _name(value: object) -> str:
+    if type(value) is int or type(value) is str and value.isalnum() and value.isascii():
+        return str(value)
     if isinstance(value, float) and (value != value or value.is_integer()):
         if abs(value) > 2**53:
             raise InputError(f"the id {value:.0f} was stored as a float, and has lost digits")

@@ -8,13 +8,14 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['CHUNK_ROWS', 'CHUNK_BYTES', 'BUCKET_ROWS', 'chunks_of', 'LongTable', 'parts_of', 'find_tables']
 
-# %% ../nbs/17a_longtables.ipynb #49a1f52c
+# %% ../nbs/17a_longtables.ipynb #b02ea0ed
 import re
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote
 
 import numpy as np
@@ -24,12 +25,12 @@ import pyarrow.parquet as pq
 
 from .archives import find, is_photometric
 from .catalogues import Columns
-from .cells import categories
+from .cells import categories, is_text
 from .files import InputError
 from .measurements import plan_table, unnest
 from .sources import Member
 from .tables import FileError, blaming, decode, form_of, unpacked
-from .text import Sheet, parse, sniff
+from .text import Sheet, parse, parse_plain, sniff
 
 # %% ../nbs/17a_longtables.ipynb #e86d847e
 CHUNK_ROWS, CHUNK_BYTES = 200_000, 8 << 20
@@ -64,8 +65,24 @@ def _parquet_chunks(member: Member, chosen: Columns) -> Iterator[Sheet]:
             yield Sheet(unnest(table, chosen, member.id, done))
             done += len(table)
 
-# %% ../nbs/17a_longtables.ipynb #0054f91e
-def chunks_of(member: Member, chosen: Columns) -> Generator[Sheet, None, None]:
+# %% ../nbs/17a_longtables.ipynb #f9704b7d
+def _text_chunks(stream: Any, size: int) -> Iterator[Sheet]:
+    header, dialect = stream.readline(10_000), None
+    while rows := stream.read(size) + stream.readline(CHUNK_BYTES):
+        if first := dialect is None:
+            dialect = sniff(decode(header + rows[: 1 << 20]), is_photometric)
+        if not (sheet := dialect.headed and parse_plain(header, rows)):
+            sheet = parse(
+                decode(header + rows)[dialect.start :] if first else decode(rows), dialect
+            )
+        yield sheet
+
+
+def chunks_of(
+    member: Member,
+    chosen: Columns,
+    size: int | None = None,  # bytes of text in a chunk
+) -> Generator[Sheet, None, None]:
     """The rows of a Parquet or text file on disk, some at a time. Other formats give nothing."""
     with blaming(member.name), open(member.name, "rb") as file, unpacked(file) as stream:
         form = form_of(stream.read(4096))
@@ -73,12 +90,7 @@ def chunks_of(member: Member, chosen: Columns) -> Generator[Sheet, None, None]:
             yield from _parquet_chunks(member, chosen)
         elif form == "text":
             stream.seek(0)
-            dialect = None
-            while text := decode(stream.read(CHUNK_BYTES) + stream.readline(CHUNK_BYTES)):
-                if dialect is None:
-                    dialect = sniff(text, is_photometric)
-                    text = text[dialect.start :]
-                yield parse(text, dialect)
+            yield from _text_chunks(stream, size or CHUNK_BYTES)
 
 
 def _ids(table: pa.Table, chosen: Columns) -> tuple[np.ndarray, list[str]]:
@@ -90,7 +102,14 @@ def _hashes(ids: list[str]) -> np.ndarray:
 
 
 def _joined(tables: Iterable[pa.Table]) -> pa.Table:
-    return pa.concat_tables(tables, promote_options="permissive")
+    """Tables end to end. A column that is text in one of them becomes text in all."""
+    parts = list(tables)
+    if any(part.schema != parts[0].schema for part in parts):
+        text = {i for part in parts for i, column in enumerate(part.columns) if is_text(column)}
+        for n, part in enumerate(parts):
+            columns = [c.cast(pa.string()) if i in text else c for i, c in enumerate(part.columns)]
+            parts[n] = pa.table(columns, part.column_names)
+    return pa.concat_tables(parts, promote_options="permissive")
 
 # %% ../nbs/17a_longtables.ipynb #138bf4ec
 @dataclass
@@ -142,29 +161,21 @@ def _whole_stars(tables: Iterable[pa.Table], chosen: Columns) -> Iterator[pa.Tab
     if held:
         yield _joined(held)
 
-# %% ../nbs/17a_longtables.ipynb #10bdc349
+# %% ../nbs/17a_longtables.ipynb #a53e403e
 BUCKET_ROWS = 2_000_000
-
-
-def _plain(table: pa.Table) -> pa.Table:
-    """One type for each kind of column, so that the chunks of all files agree."""
-    kinds = [t.value_type if pa.types.is_dictionary(t) else t for t in table.schema.types]
-    kinds = [pa.float64() if pa.types.is_floating(t) else t for t in kinds]
-    kinds = [pa.string() if t == pa.large_string() else t for t in kinds]
-    return table.cast(pa.schema(zip(table.column_names, kinds)))
 
 
 def _bucketfuls(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
     held, rows = [], 0
     for table in tables:
-        held.append(_plain(table))
+        held.append(table)
         if (rows := rows + len(table)) >= BUCKET_ROWS:
             yield _joined(held)
             held, rows = [], 0
     if held:
         yield _joined(held)
 
-# %% ../nbs/17a_longtables.ipynb #3d585f98
+# %% ../nbs/17a_longtables.ipynb #fa74c7ca
 def _buckets(tables: Iterator[pa.Table], rows: int, chosen: Columns) -> Iterator[pa.Table]:
     import pyarrow.dataset as ds
 
@@ -175,6 +186,8 @@ def _buckets(tables: Iterator[pa.Table], rows: int, chosen: Columns) -> Iterator
     with tempfile.TemporaryDirectory(prefix="varstar_imb-") as folder:
         for number, table in enumerate(_bucketfuls(tables)):
             star, ids = _ids(table, chosen)
+            columns = [c.cast(pa.string()) if is_text(c) else c for c in table.columns]
+            table = pa.table(columns, table.column_names)  # or each file would hold every id
             bucket = (_hashes(ids) % np.uint64(count)).astype(np.int32)[star]
             try:
                 ds.write_dataset(
@@ -197,7 +210,7 @@ def _grouped(table: pa.Table, chosen: Columns) -> Iterator[pa.Table]:
     for start in range(0, len(order), CHUNK_ROWS):
         yield table.take(order[start : start + CHUNK_ROWS])
 
-# %% ../nbs/17a_longtables.ipynb #173d4c6f
+# %% ../nbs/17a_longtables.ipynb #376a3cc1
 def parts_of(
     table: LongTable,
     at_once: bool = False,  # give the whole table as one part
@@ -206,24 +219,23 @@ def parts_of(
     parts: Iterable[pa.Table]
     if at_once:
         chunks = list(table.chunks())
-        same = all(chunk.schema == chunks[0].schema for chunk in chunks)
-        parts = [_joined(chunks if same else map(_plain, chunks))] if chunks else []
+        parts = [_joined(chunks)] if chunks else []
     else:
         rows, adjacent = table.survey()
         tables = table.chunks()
         if not adjacent:
             buckets = _buckets(tables, rows, table.chosen)
             tables = (part for bucket in buckets for part in _grouped(bucket, table.chosen))
-        parts = _whole_stars(map(_plain, tables), table.chosen)
+        parts = _whole_stars(tables, table.chosen)
     for part in parts:
         malformed, table.malformed = table.malformed, ()
         yield Sheet(part, malformed=malformed)
 
-# %% ../nbs/17a_longtables.ipynb #ff80f109
+# %% ../nbs/17a_longtables.ipynb #f0cfbbe9
 def _first_chunk(member: Member, chosen: Columns) -> tuple[tuple[str, ...], int] | None:
     """The columns of a table with ids and how many stars it begins with; otherwise None."""
     try:
-        with closing(chunks_of(member, chosen)) as chunks:
+        with closing(chunks_of(member, chosen, 1 << 18)) as chunks:
             if (sheet := next(chunks, None)) is None or not sheet.headed:
                 return None
         names = sheet.table.column_names

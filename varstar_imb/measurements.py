@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['ROLES', 'CARRIED', 'REASONS', 'BLANK', 'Plan', 'plan_table', 'unnest', 'Measurements', 'measure']
 
-# %% ../nbs/16_measurements.ipynb #8da59bb8
+# %% ../nbs/16_measurements.ipynb #3edca919
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -26,6 +26,7 @@ from varstar_imb.archives import (
     FRAMES,
     LIMITS,
     NOTES,
+    PLAIN,
     WIDE,
     Cut,
     Layout,
@@ -81,7 +82,7 @@ def _plan(layout: Layout, names: tuple[str, ...], chosen: Columns, band: str = "
     cuts = ((find(fill(cut.column), names), cut) for cut in (LIMITS, *layout.cuts))
     return Plan(at, tuple((i, cut) for i, cut in cuts if i is not None), band)
 
-# %% ../nbs/16_measurements.ipynb #99ac9a19
+# %% ../nbs/16_measurements.ipynb #62c211d7
 def _credible(plan: Plan, names: tuple[str, ...]) -> bool:
     """A column called just V may hold volts, unless it has errors or a Julian date beside it."""
     bare = plan.band and key(names[plan.at["mag"]]) == plan.band.lower()
@@ -93,7 +94,7 @@ def _plans(layout: Layout, names: tuple[str, ...], choices: tuple[Any, ...]) -> 
     chosen = dict(choices)
     bands = () if chosen.keys() & {"mag", "flux"} and layout is WIDE else layout.bands
     plans = [_plan(layout, names, chosen, band) for band in bands]
-    plans = plans or [_plan(Layout() if layout is WIDE else layout, names, chosen)]
+    plans = plans or [_plan(PLAIN if layout is WIDE else layout, names, chosen)]
     plans = [plan for plan in plans if plan.at.keys() & {"mag", "flux"}]
     if not (plans := [plan for plan in plans if "time" in plan.at and _credible(plan, names)]):
         lacking = "time" if find(layout.time, names) is None and "time" not in chosen else "mag"
@@ -110,9 +111,12 @@ def plan_table(names: list[str], notes: str, chosen: Columns) -> tuple[Layout, l
     layout = recognise(names, notes)
     return layout, _plans(layout, tuple(names), tuple(chosen.items()))
 
-# %% ../nbs/16_measurements.ipynb #527bae74
+# %% ../nbs/16_measurements.ipynb #b4f9954f
+_FILTERS = {*FILTERS, *map(str.lower, FILTERS), "o", "c", "zg", "zr", "zi"}
+
+
 def _typical(column: Column) -> float:
-    values = np.sort(numbers(column[:200]))
+    values = np.sort(numbers(column if len(column) < 1000 else column[:1000]))
     return values[np.count_nonzero(values < 90) // 2] if len(values) else np.nan
 
 
@@ -126,13 +130,12 @@ def _name_columns(table: pa.Table, chosen: Columns) -> list[str]:
     for i, role in enumerate(["time", *value][: len(names)]):
         if role not in chosen and names[i] not in taken:
             names[i] = role
-    filters = {*FILTERS, *map(str.lower, FILTERS), "o", "c", "zg", "zr", "zi"}
     for i in range(2, len(names)):
-        if is_text(table[i]) and set(texts(table[i][:200])) <= filters:
+        if is_text(table[i]) and set(texts(table[i][:200])) <= _FILTERS:
             names[i] = "band"
     limits = {"mag": 40.0, "magerr": 1.0}
-    odd = (abs(_typical(table[names.index(r)])) > top for r, top in limits.items() if r in names)
-    if len(names) < 2 or any(odd) or ("mag" in names and np.isnan(_typical(table[1]))):
+    usual = {role: abs(_typical(table[names.index(role)])) for role in limits if role in names}
+    if len(names) < 2 or any(usual[r] > limits[r] for r in usual) or np.isnan(usual.get("mag", 0)):
         raise InputError(
             "it is not a light curve: it has no header, and its columns do not look like time, "
             "magnitude and error; if it is one, number them with --columns time=1,mag=2"
@@ -199,10 +202,10 @@ def unnest(
             return _flatten(table, nest, plans)
     return table.select(flat)
 
-# %% ../nbs/16_measurements.ipynb #f21781af
+# %% ../nbs/16_measurements.ipynb #28b8d1f6
 REASONS = (
-    "", "malformed", "no_id", "limit", "not_a_number", "no_value", "no_time", "placeholder",
-    "negative_flux", "quality", "time_range", "other_band", "duplicate", "too_many_points",
+    "", "malformed", "no_id", "limit", "not_a_number", "no_value", "no_time", "negative_flux",
+    "placeholder", "quality", "time_range", "other_band", "duplicate", "too_many_points",
 )  # fmt: skip
 BLANK = 255  # the verdict on a row that holds nothing, and is not counted
 
@@ -217,11 +220,12 @@ def _fails(column: Column, cut: Cut) -> np.ndarray:
 
 def _verdicts(n: int, failures: list[tuple[str, np.ndarray]]) -> np.ndarray:
     verdict = np.zeros(n, np.uint8)
-    for reason, rows in sorted(failures, key=lambda pair: -REASONS.index(pair[0])):
-        verdict[rows] = REASONS.index(reason)
+    met = [(REASONS.index(reason), rows) for reason, rows in failures if np.count_nonzero(rows)]
+    for code, rows in sorted(met, key=lambda pair: -pair[0]):
+        verdict[rows] = code
     return verdict
 
-# %% ../nbs/16_measurements.ipynb #0c861e54
+# %% ../nbs/16_measurements.ipynb #5c1b6f56
 def _brightness(
     table: pa.Table, plan: Plan, layout: Layout
 ) -> tuple[np.ndarray, np.ndarray, list[tuple[str, np.ndarray]]]:
@@ -244,13 +248,13 @@ def _brightness(
         if "flux" in plan.at:
             failures.append(("negative_flux", value <= 0))
             value = layout.zero_point - 2.5 * np.log10(value)
-    empty = (value >= 90) | (value <= -90) | (error >= 9.9) & (error < np.inf)
+    empty = (abs(value) >= 90) | (error >= 9.9)
     for placeholder in layout.placeholders:
         empty |= abs(value - placeholder) < 1e-4
-    error = np.where((error > 0) & (error < np.inf), error, np.nan)
+    error = np.where(error > 0, error, np.nan)
     return value, error, [*failures, ("placeholder", empty)]
 
-# %% ../nbs/16_measurements.ipynb #871220b1
+# %% ../nbs/16_measurements.ipynb #ce5f8354
 def _times(table: pa.Table, plan: Plan) -> np.ndarray:
     name, cells = table.field(plan.at["time"]).name, table[plan.at["time"]]
     of_day = "date" in plan.at and cells.type == pa.string() and matches(cells, r"^\d+:\d").any()
@@ -268,7 +272,7 @@ def _band_rows(table: pa.Table, plan: Plan, layout: Layout) -> list[np.ndarray]:
     mag, error, failures = _brightness(table, plan, layout)
     failures += [(cut.reason, _fails(table[i], cut)) for i, cut in plan.cuts]
     verdict = _verdicts(len(time), [*failures, ("no_time", ~np.isfinite(time))])
-    if verdict.any():
+    if np.count_nonzero(verdict):
         flagged = np.any([rows for reason, rows in failures if reason == "quality"], axis=0)
         verdict[np.isnan(time) & np.isnan(mag) & np.isnan(error) & ~flagged] = BLANK
     return [time, mag, error, verdict]
@@ -302,7 +306,7 @@ def _noted(fact: str, notes: str) -> float:
             return float(found[1]) * factor
     return np.nan
 
-# %% ../nbs/16_measurements.ipynb #7926c090
+# %% ../nbs/16_measurements.ipynb #29f17148
 def _facts(
     table: pa.Table, plan: Plan, layout: Layout, notes: str, star: np.ndarray, n: int
 ) -> dict[str, Any]:
@@ -317,8 +321,10 @@ def _facts(
         "time_offset": [next((x for x in offsets if x == x), np.nan)] * n,
     }
     for role, per_unit in (("ra", 15), ("dec", 1), ("period", 0)):
-        facts[role] = np.full(n, _noted(role, notes) if per_unit else np.nan)
+        if per_unit and "\n" in notes:
+            facts[role] = np.full(n, _noted(role, notes))
         if (i := plan.at.get(role)) is not None:
+            facts.setdefault(role, np.full(n, np.nan))
             values = (
                 degrees(table[i], per_unit) if per_unit else days(table[i], table.field(i).name)
             )

@@ -184,7 +184,7 @@ def stream(
     given = ReadOptions(**{name: value for name, value in options.items() if value is not None})
     return _stream(source, table, given, [*skip, catalogue], at_once=False)
 
-# %% ../nbs/18_readers.ipynb #046343fe
+# %% ../nbs/18_readers.ipynb #4abd482a
 def read(
     source: Any,  # a file, folder or archive, a list of them, a table, or (time, mag, magerr)
     catalogue: Any = None,  # a file or table of id, label and period; it also selects the stars
@@ -206,7 +206,8 @@ def read(
     if table is not None:
         rows = pd.Index(table["id"]).get_indexer(curves.ids)
         curves = curves if (np.diff(rows) >= 0).all() else curves[np.argsort(rows, kind="stable")]
-    if (table is None or "label" not in table) and not isinstance(source, LightCurves):
+    came_with = (table is None or "label" not in table) and not isinstance(source, LightCurves)
+    if came_with and curves.meta["label"].notna().any():
         labels = curves.meta["label"].fillna("").tolist()
         curves = curves.assign(label=standard_labels(labels, classes))
     return curves

@@ -44,7 +44,7 @@ def stem_of(name: str) -> str:
     base = name.rpartition("/")[2]
     return _EXTENSION.sub("", base, count=1) or base
 
-# %% ../nbs/17_sources.ipynb #d358534d
+# %% ../nbs/17_sources.ipynb #1784fda9
 MAX_MEMBERS = 20_000_000  # files in one archive
 
 
@@ -60,7 +60,12 @@ class Member:
 
     def read(self) -> bytes:
         check_size(self.size)
-        return self.fetch(self) if self.fetch else Path(self.name).read_bytes()
+        return self.fetch(self) if self.fetch else _from_disk(self.name)
+
+
+def _from_disk(name: str) -> bytes:
+    with open(name, "rb") as file:
+        return file.read()
 
 
 def _from_tar(stream: Any, member: Member) -> bytes:
@@ -76,7 +81,7 @@ def _from_zip(archive: zipfile.ZipFile, member: Member) -> bytes:
     except RuntimeError as error:  # a password, or an unknown compression
         raise InputError(str(error)) from error
 
-# %% ../nbs/17_sources.ipynb #b99581e8
+# %% ../nbs/17_sources.ipynb #7e8ffa3d
 def _in_archive(path: str, stack: ExitStack) -> Iterator[Member]:
     if path.lower().endswith(".zip"):
         packed = stack.enter_context(zipfile.ZipFile(path))
@@ -105,7 +110,9 @@ def _in_folder(folder: str) -> Iterator[Member]:
         if entry.is_dir(follow_symlinks=False) and not _NOT_DATA.search(f"{entry.name}/"):
             yield from _in_folder(entry.path)
         elif not _NOT_DATA.search(entry.name) and (entry.is_file() or not Path(entry).exists()):
-            yield Member(Path(entry).as_posix(), entry.stat().st_size if entry.is_file() else 0)
+            yield Member(
+                entry.path.replace(os.sep, "/"), entry.stat().st_size if entry.is_file() else 0
+            )
 
 # %% ../nbs/17_sources.ipynb #4bf6bf4e
 def _name_stars(members: list[Member], band: str | None) -> list[Member]:
@@ -134,7 +141,7 @@ def _is_skipped(member: Member, skipped: dict[str, Path]) -> bool:
     other = skipped.get(member.name.rpartition("/")[2])
     return other is not None and other == Path(member.name).resolve()
 
-# %% ../nbs/17_sources.ipynb #95222c06
+# %% ../nbs/17_sources.ipynb #b8a71c51
 def list_members(
     paths: Sequence[StrPath],  # files, folders and archives
     stack: ExitStack,  # keeps the archives open
@@ -152,9 +159,11 @@ def list_members(
                 found = [Member(path.as_posix(), path.stat().st_size)]
         inside: list[Member] = []
         for member in found:
+            if not _ARCHIVE.search(member.name[-9:]):
+                inside.append(member)
+                continue
             with blaming(member.name):
-                packed = _ARCHIVE.search(member.name)
-                inside += _in_archive(member.name, stack) if packed else [member]
+                inside += _in_archive(member.name, stack)
         if not inside:
             raise InputError(f"{path}: it holds no light curve")
         members |= {member.name: member for member in inside}

@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['MAX_BYTES', 'OPENERS', 'FileError', 'blaming', 'sheet_from', 'decode', 'form_of', 'check_size', 'unpacked',
            'sheet_from_bytes']
 
-# %% ../nbs/14_tables.ipynb #066e3a81
+# %% ../nbs/14_tables.ipynb #43b20b04
 import bz2
 import gzip
 import io
@@ -20,7 +20,7 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from .files import InputError
-from .text import Sheet, Vocabulary, parse, sniff
+from .text import Sheet, Vocabulary, parse, parse_plain, sniff
 
 # %% ../nbs/14_tables.ipynb #1de44adb
 _DAMAGE = (
@@ -185,19 +185,15 @@ def unpacked(stream: Any) -> Any:
     stream.seek(0)
     return next((f(stream) for magic, f in OPENERS.items() if start.startswith(magic)), stream)
 
-# %% ../nbs/14_tables.ipynb #d214767c
-_BARE = re.compile(rb"[ \t]*[-\d.]+([ \t]+[-+\d.eE]+){1,2}[ \t]*\r?\n")
-
-
+# %% ../nbs/14_tables.ipynb #c086c875
 def sheet_from_bytes(data: bytes, known: Vocabulary) -> Sheet:
     """The table in the contents of a file."""
-    if _BARE.match(data):
-        with suppress(ValueError):
-            columns = np.loadtxt(data.splitlines(), ndmin=2, unpack=True)
-            return Sheet(pa.table(list(columns), list("123")[: len(columns)]), headed=False)
     if data.startswith(tuple(OPENERS)):
         data = unpacked(io.BytesIO(data)).read(MAX_BYTES + 1)
         check_size(len(data))
+    first = data.find(b"\n", 0, 10_000) + 1
+    if sheet := parse_plain(data[:first], data[first:]):
+        return sheet
     if (form := form_of(data)) == "parquet":
         return Sheet(pq.ParquetFile(pa.BufferReader(data)).read())
     if form != "text":

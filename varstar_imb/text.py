@@ -6,20 +6,24 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['Vocabulary', 'Sheet', 'Dialect', 'sniff', 'parse']
+__all__ = ['Vocabulary', 'Sheet', 'Dialect', 'sniff', 'parse', 'parse_plain']
 
-# %% ../nbs/13b_text.ipynb #e4cb717e
+# %% ../nbs/13b_text.ipynb #d9e5feec
 import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from .archives import is_measured
 from .cells import matches
 from .files import InputError
 
@@ -198,3 +202,44 @@ def parse(text: str, dialect: Dialect) -> Sheet:
     return Sheet(
         table.rename_columns(list(dialect.names)), dialect.notes, dialect.headed, malformed
     )
+
+# %% ../nbs/13b_text.ipynb #abe0892a
+_BARE = re.compile(rb"[ \t]*[-\d.]+([ \t]+[-+\d.eE]+){1,2}[ \t]*\r?\n")
+
+
+@lru_cache(256)
+def _plain_header(line: bytes) -> tuple[str, list[str], list[bool]] | None:
+    if found := re.fullmatch(r"\w*([,\t])\w+(\1\w+)*\s*", line.decode("latin-1"), re.ASCII):
+        names = found[0].rstrip().split(found[1])
+        if sum(measured := list(map(is_measured, names))) >= 2 and len(set(names)) == len(names):
+            return found[1], names, measured
+    return None
+
+
+def parse_plain(header: bytes, rows: bytes) -> Sheet | None:
+    """The photometry in `rows`, if both it and the line `header` are as plain as can be."""
+    with suppress(ValueError):
+        if _BARE.match(header):
+            columns = np.loadtxt((header + rows).splitlines(), ndmin=2, unpack=True)
+            return Sheet(pa.table(list(columns), list("123")[: len(columns)]), headed=False)
+        if not (plain := _plain_header(header)) or not rows[:100].strip():
+            return None
+        separator, names, measured = plain
+        if all(measured) and len(rows) < 50_000:
+            columns = np.loadtxt(rows.splitlines(), delimiter=separator, ndmin=2, comments=None)
+            return Sheet(pa.table(list(columns.T), names))
+        if any(x in rows for x in (b"#", b"%", b'"')) or _TOTAL.search(
+            rows[-2000:].decode("latin-1")
+        ):
+            return None
+        kinds = {name: pa.float64() if m else pa.string() for name, m in zip(names, measured)}
+        table = pyarrow.csv.read_csv(
+            pa.BufferReader(rows),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=1 << 24),
+            pyarrow.csv.ParseOptions(delimiter=separator),
+            pyarrow.csv.ConvertOptions(
+                column_types=kinds, null_values=[""], strings_can_be_null=True
+            ),
+        )
+        return Sheet(table)
+    return None
