@@ -17,7 +17,7 @@ from typing import Any, NoReturn
 
 from . import __version__
 
-# %% ../nbs/98_arguments.ipynb #923c9263
+# %% ../nbs/98_arguments.ipynb #93b9d215
 def _within(kind: type, low: float, high: float, what: str) -> Callable[[str], Any]:
     def convert(text: str) -> Any:
         try:
@@ -44,7 +44,7 @@ def _pairs(text: str) -> dict[str, Any]:
 
 
 def _priors(text: str) -> Any:
-    if text in ("balanced", "trained", "estimate"):
+    if text.isalpha():
         return text
     if "=" in text:
         weight = _within(float, 0, 1e12, "a weight of 0 or more")
@@ -159,11 +159,13 @@ def _add_survey_commands(commands: Any) -> None:
         copies=_option("N", "of each star (default: 5)", type=_within(int, 1, 1000, "1 to 1000")),
     )  # fmt: skip
 
-# %% ../nbs/98_arguments.ipynb #7984dbe1
+# %% ../nbs/98_arguments.ipynb #4347a0ac
+_MODEL = "--preset --augment --classifier --features --taxonomy --find-periods --seed"
+
+
 def _add_learning_commands(commands: Any) -> None:
-    model = "--preset --augment --classifier --features --taxonomy --find-periods --seed"
     _add(
-        commands, "train", "train a model on labelled stars", f"reading {model} --priors --trials",
+        commands, "train", "train a model on labelled stars", f"reading {_MODEL} --priors --trials",
         _option("MODEL", "the model file, such as model.vsm", type=Path, required=True),
     )  # fmt: skip
     _add(
@@ -177,9 +179,18 @@ def _add_learning_commands(commands: Any) -> None:
         folds=_option("K", "(default: 5)", type=_within(int, 2, 100, "2 to 100")),
         metric=_option("NAME", "balanced_accuracy (the default), macro_f1 or iba"),
     )  # fmt: skip
+
+# %% ../nbs/98_arguments.ipynb #547fca6e
+def _add_searching_commands(commands: Any) -> None:
+    _add(
+        commands, "suspects", "list the stars whose labels are probably wrong",
+        f"reading {_MODEL}", _TABLE,
+        confidence=_option("P", "that the other class must reach (default: 0.9)", type=_SHARE),
+        plot={"metavar": "FILE", "help": "draw the first twelve, folded, as .png, .pdf or .svg"},
+    )  # fmt: skip
     _add(
         commands, "hunt", "find the members of one class, at a chosen recall or precision",
-        f"reading {model}", _TABLE,
+        f"reading {_MODEL}", _TABLE,
         target=_option("CLASS", "a class, or a node of the taxonomy", required=True),
         among=_option("PHOTOMETRY", "the unlabelled stars to search", nargs="+"),
         recall=_option("SHARE", "of its members to find (default: 0.9)", type=_SHARE),
@@ -187,7 +198,7 @@ def _add_learning_commands(commands: Any) -> None:
         costs=_option(("MISS", "FALSE_ALARM"), "of each kind of error", type=_POSITIVE, nargs=2),
     )  # fmt: skip
 
-# %% ../nbs/98_arguments.ipynb #15771e1c
+# %% ../nbs/98_arguments.ipynb #946d6741
 def build_parser() -> ArgumentParser:
     """The parser of the `varstar-imb` command."""
     parser = _Parser(
@@ -199,6 +210,7 @@ def build_parser() -> ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True)
     _add_survey_commands(commands)
     _add_learning_commands(commands)
+    _add_searching_commands(commands)
     _add(
         commands, "reproduce", "run the paper's experiment on CRTS; run it again to resume",
         "--augment --classifier --trials --seed", _FOLDER,

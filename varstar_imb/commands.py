@@ -7,9 +7,9 @@ from __future__ import annotations
 
 # %% auto #0
 __all__ = ['SHOWN', 'check_outputs', 'classify', 'period', 'features', 'augment', 'train', 'evaluate', 'compare', 'reproduce',
-           'hunt', 'demo']
+           'suspects', 'hunt', 'demo']
 
-# %% ../nbs/97_commands.ipynb #0d61a023
+# %% ../nbs/97_commands.ipynb #e253c630
 import sys
 import tempfile
 from argparse import Namespace
@@ -24,8 +24,8 @@ import pandas as pd
 from .batches import map_batches
 from .classification import summarise
 from .curves import LightCurves
-from .files import InputError
-from .model import load_model
+from .files import InputError, atomic_path
+from .model import load_model, with_periods
 from .readers import read, stream
 from .survey import prepare, process, protect_inputs
 from .writers import check_format, write_table
@@ -146,7 +146,7 @@ def features(args: Namespace) -> None:
 def augment(args: Namespace) -> None:
     _tabulate(args, _given(args, "augment", "copies", "seed"), show=None)
 
-# %% ../nbs/97_commands.ipynb #1021ed36
+# %% ../nbs/97_commands.ipynb #a72a0871
 _MODEL = ("augment", "classifier", "taxonomy", "features", "priors", "find_periods", "n_jobs")
 
 
@@ -157,6 +157,8 @@ def train(args: Namespace) -> None:
     settings = _given(args, "trials", "seed", *_MODEL)
     model = presets.train(_labelled(args), args.preset, **settings).model_
     model.save(args.output)
+    if left_out := model.notes.get("left_out"):
+        print(f"{len(left_out):,} stars had no label or no points, and were left out.")
     periods = "searched" if model.searches_periods else "catalogue"
     print(f"Wrote {args.output}. {model!r}, with {periods} periods.")
 
@@ -196,7 +198,7 @@ def reproduce(args: Namespace) -> None:
     print(reproduction.beside_paper(table).to_string(), *reproduction.verdict(table), sep="\n")
     print(f"Wrote {', '.join(names)} in {args.output}")
 
-# %% ../nbs/97_commands.ipynb #caccd726
+# %% ../nbs/97_commands.ipynb #fab7ada4
 def _deliver(table: pd.DataFrame, output: Path | None, what: str) -> None:
     table = table.reset_index(drop=table.index.name is None or table.index.name in table)
     if len(table):
@@ -206,6 +208,25 @@ def _deliver(table: pd.DataFrame, output: Path | None, what: str) -> None:
     print(f"{len(table):,} {what}" + (f", written to {output}" if output else ""))
 
 
+def suspects(args: Namespace) -> None:
+    from varstar_imb import presets
+    from varstar_imb.suspects import plot_suspects, suspect_labels
+
+    _check_table(args)
+    if args.plot is not None:
+        if args.plot.suffix.lower() not in (".png", ".pdf", ".svg"):
+            raise InputError(f"{args.plot}: its name must end in .png, .pdf or .svg")
+        check_outputs(args, args.plot)
+    curves = _labelled(args)
+    classifier = presets.train(curves, args.preset, calibrate=5, **_given(args, "seed", *_MODEL))
+    table = suspect_labels(classifier, curves, **_given(args, "confidence"))
+    _deliver(table, args.output, "suspect labels")
+    if args.plot is not None and len(table):
+        shown = curves[curves.ids.isin(table["id"].head(12))]
+        with atomic_path(args.plot) as draft:
+            plot_suspects(table, with_periods(shown, False, args.n_jobs)).savefig(draft)
+
+# %% ../nbs/97_commands.ipynb #3a565f91
 def hunt(args: Namespace) -> None:
     from varstar_imb import hunting, presets
 
