@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pandas as pd
 
+import varstar_imb as vi
 from varstar_imb.files import atomic_path
 
 RESULTS = Path(__file__).with_name("results")
@@ -40,3 +41,9 @@ def save(table: pd.DataFrame, name: str, command: str) -> None:
     print(table.to_string(index=False))
     with atomic_path(RESULTS / f"{name}.csv") as draft:
         draft.write_text(f"# {command}\n" + table.to_csv(index=False, float_format="%.5g"))
+
+
+def paper_stars() -> tuple[vi.LightCurves, vi.LightCurves]:
+    """CRTS's training and test stars: the authors' split if it is there, else their protocol's."""
+    curves, listed = vi.load_crts(), Path(os.environ.get("VARSTAR_DATA_DIR", ""), "paper_split.csv")
+    return vi.split_from_file(curves, listed) if listed.exists() else vi.paper_split(curves)

@@ -7,7 +7,7 @@ from common import core_seconds, save
 import varstar_imb as vi
 
 
-def peer_features(curves: vi.LightCurves):  # noqa: ANN201
+def peer_features(curves: vi.LightCurves):
     """A call that runs light-curve on `curves`, with the splitting done beforehand."""
     six = lc.Mean(), lc.StandardDeviation(), lc.Skew(), lc.Kurtosis(), lc.MeanVariance()
     extractor = lc.Extractor(*six, lc.InterPercentileRange(0.025))

@@ -5,15 +5,59 @@ from typing import TYPE_CHECKING, Any
 
 __version__ = "0.1.0"
 
-# Each public name and its module, which is imported on first use to keep start-up quick.
-_HOMES = {
-    "InputError": "files",
-    "LightCurves": "curves",
+# The public names of each module, which is imported on first use to keep start-up quick.
+_PUBLIC = {
+    "comparison": ["compare"],
+    "crts": ["load_crts", "paper_split", "split_from_file"],
+    "curves": ["LightCurves"],
+    "featurisers": ["featurise"],
+    "files": ["InputError"],
+    "folding": ["sigma_clip", "fold", "plot_curve", "plot_folded"],
+    "gpfit": ["GpFit"],
+    "hierarchy": ["HierarchicalClassifier"],
+    "model": ["Model", "load_model"],
+    "moments": ["paper_features"],
+    "network": ["SparseNetwork"],
+    "periods": ["find_periods"],
+    "presets": ["preset", "train"],
+    "pretrained": ["pretrained_model"],
+    "rasle": ["Rasle"],
+    "readers": ["read"],
+    "reobserving": ["Reobserve", "PeriodicGpFit"],
+    "report": ["evaluate"],
+    "reproduction": ["reproduce"],
+    "simulator": ["simulate"],
+    "taxonomy": ["Taxonomy"],
+    "threads": ["show_progress"],
+    "tuning": ["HyperOptTuner"],
 }
+_HOMES = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_HOMES)
 
-if TYPE_CHECKING:
-    pass
+if TYPE_CHECKING:  # the same names, for editors and type checkers
+    from varstar_imb.comparison import compare
+    from varstar_imb.crts import load_crts, paper_split, split_from_file
+    from varstar_imb.curves import LightCurves
+    from varstar_imb.featurisers import featurise
+    from varstar_imb.files import InputError
+    from varstar_imb.folding import fold, plot_curve, plot_folded, sigma_clip
+    from varstar_imb.gpfit import GpFit
+    from varstar_imb.hierarchy import HierarchicalClassifier
+    from varstar_imb.model import Model, load_model
+    from varstar_imb.moments import paper_features
+    from varstar_imb.network import SparseNetwork
+    from varstar_imb.periods import find_periods
+    from varstar_imb.presets import preset, train
+    from varstar_imb.pretrained import pretrained_model
+    from varstar_imb.rasle import Rasle
+    from varstar_imb.readers import read
+    from varstar_imb.reobserving import PeriodicGpFit, Reobserve
+    from varstar_imb.report import evaluate
+    from varstar_imb.reproduction import reproduce
+    from varstar_imb.simulator import simulate
+    from varstar_imb.taxonomy import Taxonomy
+    from varstar_imb.threads import show_progress
+    from varstar_imb.tuning import HyperOptTuner
 
 
 def __getattr__(name: str) -> Any:

@@ -20,7 +20,7 @@ from numpy.typing import ArrayLike
 from .files import InputError
 from .threads import kernel
 
-# %% ../nbs/10_curves.ipynb #b086e061
+# %% ../nbs/10_curves.ipynb #8123dfbc
 _DEFAULTS = {"period": np.nan, "label": None, "band": "", "parent": None, "flags": ""}
 
 
@@ -38,9 +38,9 @@ def _complete(meta: pd.DataFrame | None, n: int) -> pd.DataFrame:
 
 def offsets_from(counts: ArrayLike) -> np.ndarray:
     """Where each star begins, and where the last one ends, given their numbers of points."""
-    return np.concatenate([[0], np.cumsum(counts, dtype=np.int64)])
+    return np.concatenate([[0], np.cumsum(np.asarray(counts), dtype=np.int64)])
 
-# %% ../nbs/10_curves.ipynb #7236c86b
+# %% ../nbs/10_curves.ipynb #a0eb37c2
 @kernel
 def _gather(values: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.ndarray:
     out = np.empty(offsets[-1], values.dtype)
@@ -53,11 +53,12 @@ def _gather(values: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.n
 
 def _time_order(star: np.ndarray, t: np.ndarray, m: np.ndarray, e: np.ndarray) -> np.ndarray:
     order = np.argsort(star, kind="stable")
-    ends = np.cumsum(np.bincount(star)).tolist()
-    for start, stop in zip([0, *ends], ends):
-        rows = order[start:stop]
-        order[start:stop] = rows[t[rows].argsort()]
-    tied = np.flatnonzero((np.diff(t[order]) == 0) & (np.diff(star[order]) == 0))
+    grouped, offsets = star[order], offsets_from(np.bincount(star)).tolist()
+    same_star = grouped[1:] == grouped[:-1]
+    for i in pd.unique(grouped[1:][same_star & (np.diff(t[order]) < 0)]).tolist():
+        rows = order[offsets[i] : offsets[i + 1]]
+        rows[:] = rows[t[rows].argsort()]
+    tied = np.flatnonzero(same_star & (np.diff(t[order]) == 0))
     places = np.union1d(tied, tied + 1)
     rows = order[places]
     order[places] = rows[np.lexsort((e[rows], m[rows], t[rows], star[rows]))]

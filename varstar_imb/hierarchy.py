@@ -124,7 +124,7 @@ def _cross_train(
     members = map_chunks(work, len(jobs), stars.n_jobs, chunk=1, label="Training folds")
     return [_bagged(members[m * k : (m + 1) * k]) for m in range(len(plans))], evidence
 
-# %% ../nbs/61_hierarchy.ipynb #f9a31234
+# %% ../nbs/61_hierarchy.ipynb #bf96a3aa
 def _checked_labels(y: Any, n: int) -> np.ndarray:
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None")
@@ -141,7 +141,7 @@ def _checked_labels(y: Any, n: int) -> np.ndarray:
 
 def _check_nodes(owner: HierarchicalClassifier, y: np.ndarray) -> None:
     known = {FLAT, *taxonomy_for(y, owner.taxonomy, prune=False).children}
-    for setting in (owner.augment, owner.sizes, *_listed(owner.classifier)):
+    for setting in (owner.augment, *_listed(owner.classifier)):
         if isinstance(setting, Mapping) and (unknown := sorted(set(setting) - known)):
             raise InputError(
                 f"{unknown[0]!r} is not a node: the nodes are {', '.join(sorted(known))}"

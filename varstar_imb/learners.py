@@ -151,7 +151,7 @@ def _is_plain_xgboost(learner: Any) -> bool:
     )
     return not exotic and np.isnan(learner.missing)
 
-# %% ../nbs/52_learners.ipynb #9dfab71c
+# %% ../nbs/52_learners.ipynb #0ebb9b36
 def fit_learner(
     learner: Any,  # unfitted; it is left as it is
     X: np.ndarray,
@@ -161,7 +161,9 @@ def fit_learner(
     n_jobs: int | None = None,
 ) -> Predictor:
     """Train a copy of `learner`, and return its predictor."""
-    learner, X = configure(clone(learner), random_state, n_jobs), as_features(X)
+    X = as_features(X)
+    threads = n_jobs if X.size > 50_000 else 1  # on a small table, threads mostly wait
+    learner = configure(clone(learner), random_state, threads)
     options = {} if weights is None else {"sample_weight": weights}
     if options and not has_fit_parameter(learner, "sample_weight"):
         raise InputError(f"{type(learner).__name__} takes no weights: leave class_weight unset")

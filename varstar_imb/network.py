@@ -104,19 +104,19 @@ def _descend(
             _adam(W, G, M, rate, 1 - 0.99 ** (t + 1), net.lasso * (l == 0))
     return layers
 
-# %% ../nbs/51_network.ipynb #0a48b69a
+# %% ../nbs/51_network.ipynb #07bda742
 class SparseNetwork(ClassifierMixin, BaseEstimator):
     """A dense network trained with input noise, dropout and the group lasso."""
 
     def __init__(
         self,
         *,
-        hidden: tuple[int, ...] = (128, 64),
+        hidden: tuple[int, ...] = (256,),
         noise: float = 0.15,  # in units of each feature's spread
-        dropout: float = 0.25,
+        dropout: float = 0.4,
         lasso: float = 0.003,
         learning_rate: float = 0.008,
-        effort: float = 12.0,  # steps, over the square root of the number of stars
+        effort: float = 16.0,  # steps, over the square root of the number of stars
         random_state: Any = None,
     ) -> None:
         self.hidden, self.noise, self.dropout, self.lasso = hidden, noise, dropout, lasso

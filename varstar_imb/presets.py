@@ -6,9 +6,10 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['PAPER_SIZES', 'PRESETS', 'preset', 'train']
+__all__ = ['PAPER_SIZES', 'PAPER', 'BEST', 'PRESETS', 'preset', 'train']
 
-# %% ../nbs/80_presets.ipynb #0f234bbf
+# %% ../nbs/80_presets.ipynb #fe0efaa3
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,9 @@ from .curves import LightCurves
 from .files import InputError
 from .hierarchy import HierarchicalClassifier
 from .reobserving import Reobserve
+from .tuning import HyperOptTuner
 
-# %% ../nbs/80_presets.ipynb #e442adf9
+# %% ../nbs/80_presets.ipynb #23f114b6
 PAPER_SIZES = {
     "root": 17000,
     "Eclipsing": 8000,
@@ -27,55 +29,58 @@ PAPER_SIZES = {
     "RRLyrae": 10000,
     "Cepheids": 5000,
 }
-PRESETS: dict[str, dict[str, Any]] = {
-    "paper": {"features": "paper", "augment": "gpfit", "sizes": PAPER_SIZES, "classifier": "rf"},
-    "best": {
-        "features": "physical",
-        "augment": Reobserve(borrowed=0, min_copies=1),
-        "sizes": 1500,
-        "classifier": XGBClassifier(
-            n_estimators=200,
-            learning_rate=0.08,
-            max_depth=4,
-            colsample_bynode=0.2,
-            subsample=0.7,
-            max_bin=64,
-            min_child_weight=2,
-        ),
-        "flat_classifier": "network",
-        "class_weight": 0.2,
-        "calibrate": 5,
-        "priors": "tuned",
-    },
+PAPER = {"features": "paper", "augment": "gpfit", "sizes": PAPER_SIZES, "classifier": "rf"}
+
+# %% ../nbs/80_presets.ipynb #411e485a
+BEST = {
+    "features": "physical",
+    "augment": Reobserve(borrowed=0),
+    "sizes": 1500,
+    "classifier": XGBClassifier(
+        n_estimators=180,
+        learning_rate=0.08,
+        max_depth=4,
+        min_child_weight=2,
+        subsample=0.7,
+        colsample_bynode=0.2,
+        max_bin=64,
+    ),
+    "flat_classifier": "network",
+    "class_weight": 0.2,
+    "calibrate": 5,
+    "priors": "tuned",
 }
+PRESETS: dict[str, dict[str, Any]] = {"paper": PAPER, "best": BEST}
+
+
+def _settings(name: str) -> dict[str, Any]:
+    if name not in PRESETS:
+        raise InputError(f"no preset is called {name!r}: choose from {', '.join(PRESETS)}")
+    return {"random_state": 0, **deepcopy(PRESETS[name])}
 
 
 def preset(name: str = "best", **overrides: Any) -> HierarchicalClassifier:
     """An unfitted classifier with the named settings, and any of them overridden."""
-    if name not in PRESETS:
-        raise InputError(f"no preset is called {name!r}: choose from {', '.join(PRESETS)}")
-    return HierarchicalClassifier(**{"random_state": 0, **PRESETS[name], **overrides})
+    return HierarchicalClassifier(**_settings(name) | overrides)
 
-
-_preset = preset
-
-
+# %% ../nbs/80_presets.ipynb #6f9bdcd3
 def train(
-    curves: LightCurves,  # with labels
+    curves: LightCurves,
     preset: str = "best",
     *,
     trials: int = 0,  # HyperOpt trials at each node
     seed: int = 0,
     **overrides: Any,  # settings of `HierarchicalClassifier`; None keeps the preset's
 ) -> HierarchicalClassifier:
-    """Train a preset on the stars that have both a label and some points."""
+    """Train a preset on labelled stars. `model_.notes["left_out"]` lists the ids of the others."""
     usable = curves.meta["label"].notna().to_numpy() & (curves.counts > 0)
     if len(np.unique(curves.labels[usable])) < 2:
         raise InputError("training needs labelled light curves of at least two classes")
-    settings = {key: value for key, value in overrides.items() if value is not None}
+    settings = _settings(preset) | {"random_state": seed}
+    settings |= {key: value for key, value in overrides.items() if value is not None}
     if trials:
-        from varstar_imb.tuning import HyperOptTuner
-
         settings["tuner"] = HyperOptTuner(trials=trials, random_state=seed)
-    stars = curves[usable]
-    return _preset(preset, random_state=seed, **settings).fit(stars, stars.labels)
+    stars = curves if usable.all() else curves[usable]
+    classifier = HierarchicalClassifier(**settings).fit(stars, stars.labels)
+    classifier.model_.notes |= {"preset": preset, "left_out": curves.ids[~usable].tolist()}
+    return classifier

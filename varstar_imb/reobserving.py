@@ -115,12 +115,13 @@ class Reobserve(StarByStar):
         m = star.level + fading + y + rng.normal(0, star.noise * np.sqrt(g * g - 1), len(y))
         return star.start + slower * star.t[keep], m, g * star.error[keep], slower * star.period
 
-# %% ../nbs/37_reobserving.ipynb #40fcedab
+# %% ../nbs/37_reobserving.ipynb #b7eaf5af
 def _three_cycles(star: Anatomy) -> tuple[tuple[np.ndarray, ...], np.ndarray]:
     phase = star.t / star.period % 1
     order = np.argsort(phase)
     x = np.concatenate([phase[order] + k for k in (-1, 0, 1)])
-    noise = robust_sigma(star.r) ** 2 / np.maximum(star.weights[order], 1e-4)
+    exposures = np.diff(star.visits)[star.visit]
+    noise = (robust_sigma(star.r) ** 2 * exposures / np.maximum(star.weights, 1e-4))[order]
     return (x, np.tile(star.y[order], 3), np.tile(noise, 3)), np.argsort(order)
 
 

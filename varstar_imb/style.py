@@ -31,7 +31,7 @@ def class_colour(name: object) -> str:
     spare = list(COLOURS.values())
     return COLOURS.get(str(name), spare[zlib.crc32(str(name).encode()) % len(spare)])
 
-# %% ../nbs/00_style.ipynb #de703b8b
+# %% ../nbs/00_style.ipynb #4872dda4
 _STYLE: Any = {
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -52,7 +52,7 @@ def subplots(
     """A figure and its axes in the project's style."""
     import matplotlib.pyplot as plt
 
-    plt.get_backend()  # a notebook's backend must start outside the context, which would undo it
+    plt.draw_if_interactive()  # starts a notebook's backend, which the context would undo
     with plt.rc_context(_STYLE):
         return plt.subplots(rows, columns, figsize=size, layout="constrained", **options)
 
