@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['fit_trend', 'with_second_mode']
+__all__ = ['fit_trend', 'leaves_a_signal', 'with_second_mode']
 
 # %% ../nbs/24b_distractions.ipynb #ea47a5ce
 import math
@@ -51,17 +51,20 @@ def fit_trend(series: Series) -> tuple[float, np.ndarray]:
     trend = np.polyval(coefficients[::-1], x)
     return score, trend - trend.mean()
 
-# %% ../nbs/24b_distractions.ipynb #dd87a5bf
-def with_second_mode(
-    series: Series,
-    trial: Trial,  # a smooth wave
-    lo: float,  # the bounds of the search, in cycles per day
-    hi: float,
-) -> Trial:
-    """`trial`, with a higher score if it and a weaker sinusoid together earn one."""
+# %% ../nbs/24b_distractions.ipynb #ad77c133
+def leaves_a_signal(series: Series, trial: Trial) -> bool:
+    """False if the residuals scatter little more between visits than within them."""
+    r, n_visits = series.tame - trial.at(series.t), len(series.visits) - 1
+    _, means, weights = average(series.t, r, series.w, series.visits)
+    between, spare = (weights * means * means).sum(), len(r) - n_visits
+    return spare < 20 or between / n_visits > 2.5 * ((series.w * r * r).sum() - between) / spare
+
+
+def with_second_mode(series: Series, trial: Trial) -> Trial:
+    """A wave, with a higher score if it and a weaker sinusoid together earn one."""
     f, K = trial.frequency, trial.harmonics
     rest = series.minus(trial.at(series.t))
-    peak = highest_peaks(rest, lo, min(hi, max(1.5 * f, f + 1.2)), 1).tolist()
+    peak = highest_peaks(rest, 0.7 * f, 1.4 * f, 1).tolist()
     if not peak:
         return trial
     (second,) = try_waves(rest, peak, most=1)
@@ -73,5 +76,5 @@ def with_second_mode(
     if weak.std() > strong.std():
         return trial
     gain = gains(series, (rest.y - weak)[None], np.array([2.0 * K + 3]))[0]
-    price = log_trials(series, f) + log_trials(series, second.frequency) + math.log(K / 3)
+    price = log_trials(series, f) + math.log(K) + math.log1p(0.7 * f * series.baseline / 2)
     return trial._replace(score=max(trial.score, surprise(gain, K + 1) - price))

@@ -129,7 +129,7 @@ def _is_half_an_orbit(series: Series, period: float) -> bool:
     width, depth = one.parameters[FIRST + WIDTH], one.parameters[FIRST + DEPTH]
     return not (width < 0.1 and (two.score > one.score or not 0.03 < depth < 0.75))
 
-# %% ../nbs/91_ephemeris.ipynb #9cde0e37
+# %% ../nbs/91_ephemeris.ipynb #4ac8241b
 def _is_half_a_formal_period(series: Series, period: float) -> bool:
     if period < 3 or _two_minima(series, period):
         return False
@@ -140,11 +140,13 @@ def _is_half_a_formal_period(series: Series, period: float) -> bool:
     rounded = shape.faintest - shape.brightest < 0.65 and shape.bright_share > 0.53
     return alternates or (shape.rise > 0.35 if period > 19 else shape.rise > 0.4 and rounded)
 
-
+# %% ../nbs/91_ephemeris.ipynb #94b9c56f
 def needs_doubling(series: Series, period: float, kind: str) -> bool:
     """Whether a catalogue would give a star of this kind twice the period on which it repeats."""
     if kind in BINARIES:
         return _is_half_an_orbit(series, period)
+    if kind == "Rot":
+        return period < 0.25 and not _two_minima(series, period)
     return kind == "CepII" and _is_half_a_formal_period(series, period)
 
 # %% ../nbs/91_ephemeris.ipynb #1a714bd0

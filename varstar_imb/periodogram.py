@@ -47,8 +47,8 @@ def _strengths(t: np.ndarray, y: np.ndarray, w: np.ndarray, centre: float) -> np
         out[2 * j], out[2 * j + 1] = value * c, value * s
     return out
 
-# %% ../nbs/23_periodogram.ipynb #e8bd5584
-SAMPLES_PER_PEAK = 2.5
+# %% ../nbs/23_periodogram.ipynb #e0e6d695
+SAMPLES_PER_PEAK = 1.75
 
 
 def _blocks(series: Series, lo: float, hi: float) -> Iterator[tuple[float, float, np.ndarray]]:
@@ -74,7 +74,7 @@ def power_spectrum(
     power = np.concatenate([np.abs(F) ** 2 for _, _, F in _blocks(series, lo, hi)])
     return np.linspace(lo, hi, len(power)), power
 
-# %% ../nbs/23_periodogram.ipynb #5bc3b618
+# %% ../nbs/23_periodogram.ipynb #2e64a3f0
 @kernel
 def offer(best: np.ndarray, score: float, value: float) -> None:
     """Enter (`score`, `value`) in the table `best`, highest score first, if it earns a row."""
@@ -92,14 +92,15 @@ def _offer_peaks(parts: np.ndarray, first: float, step: float, best: np.ndarray)
     power = np.empty(n, np.float32)
     for i in range(n):
         power[i] = parts[2 * i] * parts[2 * i] + parts[2 * i + 1] * parts[2 * i + 1]
-    bar = 0.75 * best[-1, 0]  # no lower sample can belong to a peak that earns a row
-    for i in range(n):
-        if power[i] > bar:
+    for start in range(0, n, 64):
+        bar, above = np.float32(0.75 * best[-1, 0]), False  # nothing lower can earn a row
+        for i in range(np.uint64(start), np.uint64(start + 64)):
+            above |= power[i] > bar
+        for i in range(start, start + 64 if above else start):
             a, b, c = power[max(i - 1, 0)], power[i], power[min(i + 1, n - 1)]
-            if b >= a and b >= c and 2 * b > a + c:
+            if b > bar and b >= a and b >= c and 2 * b > a + c:
                 delta = 0.5 * (c - a) / (2 * b - a - c) if 0 < i < n - 1 else 0.0
                 offer(best, b + 0.25 * (c - a) * delta, first + (i + delta) * step)
-                bar = 0.75 * best[-1, 0]
 
 
 def highest_peaks(series: Series, lo: float, hi: float, count: int) -> np.ndarray:

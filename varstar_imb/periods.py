@@ -51,7 +51,7 @@ def _confirm(series: Series, period: float) -> list[Trial]:
                 trials = rivals if rivals[0].score > trials[0].score else trials
     return trials
 
-# %% ../nbs/25_periods.ipynb #4cfab582
+# %% ../nbs/25_periods.ipynb #2c66f20d
 MIN_POINTS, MAX_FREQUENCIES = 8, 10**8
 
 
@@ -68,7 +68,8 @@ def solve(series: Series, lo: float, hi: float, period: float = math.nan) -> Sol
     T, known = series.baseline, not math.isnan(period)
     plain = _confirm(series, period) if known else search_series(series, max(lo, 1 / T), hi)
     surprise, trend = fit_trend(series)
-    if plain and surprise > 4 and (1 / period if known else hi) > 8 / T:
+    matters = plain and surprise > 4 and plain[0].score < 15 + 2 * surprise
+    if matters and (1 / period if known else hi) > 8 / T:
         flat = series.minus(trend)
         trials = _confirm(flat, period) if known else search_series(flat, max(lo, 8 / T), hi)
         slow = not known and plain[0].frequency * T < 2
@@ -94,7 +95,7 @@ def _rank_score(series: Series, trial: Trial) -> float:
             best = max(best, -(ways + chance).min() - price - math.log(m) / 2)
     return best
 
-# %% ../nbs/25_periods.ipynb #3d0a8ae0
+# %% ../nbs/25_periods.ipynb #f8afc8ec
 def _false_alarm(solution: Solution, known: bool) -> float:
     series, (best, *others), _ = solution
     score = best.score
@@ -104,7 +105,7 @@ def _false_alarm(solution: Solution, known: bool) -> float:
         same = [x.score for x in waves if related(x.frequency, best.frequency, series.baseline)]
         score = max([min(score, cap), *same])
     hours = len(group(series.t, HOUR, HOUR)) - 1
-    flattery = 2.5 * hours / len(series.t) + 20 / max(freedom(series), 5) - 0.5
+    flattery = 3.3 * hours / len(series.t) + 20 / max(freedom(series), 5) - 0.7
     return false_alarm(score if known else score - flattery)
 
 # %% ../nbs/25_periods.ipynb #9c5b8666
@@ -157,13 +158,14 @@ def _describe(solution: Solution) -> dict[str, float]:
         "trend": 0.0 if trend is None else float(trend.max() - trend.min()),
     }
 
-# %% ../nbs/25_periods.ipynb #89f8229f
-def _problem(series: Series, lo: float, hi: float, known: bool) -> str:
+# %% ../nbs/25_periods.ipynb #83519699
+def _problem(series: Series, shortest: float, known: bool) -> str:
     if series.y.min() == series.y.max():
         return "constant"
-    if not series.baseline * hi > (0 if known else 1):
+    cycles = series.baseline / shortest
+    if not cycles > (0.01 if known else 1):
         return "baseline_too_short"
-    if not known and (hi - lo) * series.baseline * SAMPLES_PER_PEAK > MAX_FREQUENCIES:
+    if max(cycles * SAMPLES_PER_PEAK, series.baseline) > MAX_FREQUENCIES:
         return "baseline_too_long"
     return ""
 
@@ -182,7 +184,7 @@ def examine(
     time, mag, magerr = (values[keep] for values in points)
     series = prepare(time, mag, magerr, min(min_period, period) if known else min_period)
     row.update(baseline=series.baseline, n_visits=len(series.visits) - 1)
-    if problem := _problem(series, 1 / max_period, 1 / min_period, known):
+    if problem := _problem(series, period if known else min_period, known):
         return {**row, "problem": problem}, None
     solution = solve(series, 1 / max_period, 1 / min_period, period)
     if not solution.trials:

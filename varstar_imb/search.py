@@ -8,13 +8,13 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['SIDEREAL', 'related', 'shortest_first', 'try_both', 'search_series']
 
-# %% ../nbs/24c_search.ipynb #fabee9d7
+# %% ../nbs/24c_search.ipynb #96c5ec26
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from .boxes import box_search, find_dips
-from .distractions import with_second_mode
+from .distractions import leaves_a_signal, with_second_mode
 from .eclipses import try_eclipses
 from .periodogram import highest_peaks
 from .series import Series
@@ -56,7 +56,7 @@ def shortest_first(trials: Sequence[Trial], baseline: float) -> list[Trial]:
             return [trial, *trials[:i], *trials[i + 1 :]]
     return list(trials)
 
-# %% ../nbs/24c_search.ipynb #2134013e
+# %% ../nbs/24c_search.ipynb #0de96bcf
 def _nominated_waves(series: Series, lo: float, hi: float) -> list[Trial]:
     peaks = highest_peaks(series, lo, hi, 40)
     if not len(peaks):
@@ -68,7 +68,11 @@ def _nominated_waves(series: Series, lo: float, hi: float) -> list[Trial]:
     if not trials:  # each was polished out of bounds
         return try_waves(series, order[:1], reach=0)
     aliases = [abs(trials[0].frequency + k * SIDEREAL) for k in (-2, -1, 1, 2)]
-    return _ranked(trials + try_waves(series, [f for f in aliases if lo < f < hi]), lo, hi)
+    trials = _ranked(trials + try_waves(series, [f for f in aliases if lo < f < hi]), lo, hi)
+    if trials[0].score < 25:  # too weak to show its own shape
+        pulsations = [f for f in (*(x.frequency for x in trials), *order[:20]) if 0.5 < f < 3]
+        trials += try_waves(series, _distinct(pulsations, 0.5 / series.baseline, 12), most=0)
+    return _ranked(trials, lo, hi)
 
 
 def try_both(
@@ -78,7 +82,7 @@ def try_both(
     waves = try_waves(series, frequencies, reach=0.1 * polish)
     return waves + (try_eclipses(series, frequencies, reach=0.7 * polish) if eclipsing else [])
 
-# %% ../nbs/24c_search.ipynb #66f96f94
+# %% ../nbs/24c_search.ipynb #9ffcd4b7
 def _reheard(series: Series, trials: list[Trial], lo: float, hi: float) -> list[Trial]:
     best, T = trials[0], series.baseline
     bar = best.score - 10 - 0.15 * abs(best.score)
@@ -87,11 +91,11 @@ def _reheard(series: Series, trials: list[Trial], lo: float, hi: float) -> list[
         for x in trials[1:]
         if x.harmonics and x.score > bar and not related(x.frequency, best.frequency, T)
     ]
-    if not (best.harmonics and rivals):
+    if not (best.harmonics and rivals and leaves_a_signal(series, best)):
         return trials
-    heard = _distinct([best.frequency, *rivals], 0.5 / T, 3)
+    heard = _distinct([best.frequency, *rivals], 0.5 / T, 4)
     leaders = [next(x for x in trials if x.harmonics and x.frequency == f) for f in heard]
-    again = _ranked((with_second_mode(series, x, lo, hi) for x in leaders), lo, hi)
+    again = _ranked((with_second_mode(series, x) for x in leaders), lo, hi)
     return again + [x for x in trials if x.frequency not in heard]
 
 # %% ../nbs/24c_search.ipynb #22f26375

@@ -56,7 +56,7 @@ def _drop_spikes(t: np.ndarray, y: np.ndarray, w: np.ndarray, keep: np.ndarray) 
         if neighbours >= 2 and excess > 2 * (hi - lo) and excess > 5 * noise / np.sqrt(w[j]) > 0:
             keep[j] = False
 
-# %% ../nbs/22_series.ipynb #f80e1b14
+# %% ../nbs/22_series.ipynb #eccf46bc
 @kernel
 def _drop_wild(y: np.ndarray, keep: np.ndarray) -> None:
     lo, hi = quantile(y, 0.05), quantile(y, 0.95)
@@ -67,7 +67,7 @@ def _drop_wild(y: np.ndarray, keep: np.ndarray) -> None:
 
 
 def _centred(x: np.ndarray, centre: float) -> np.ndarray:
-    return np.round(x - centre, 7)  # rounding removes the last trace of the old origin
+    return (x - centre).round(7)  # rounding removes the last trace of the old origin
 
 
 def usable_points(
@@ -78,8 +78,9 @@ def usable_points(
     """A mask of the points that are neither stray in time, nor spikes, nor wild."""
     keep, span = np.zeros(len(time), bool), slice(*trusted_span(time))
     if len(time):
-        keep[span] = True
-        y = _centred(mag[span], median(mag[span].copy()))
+        keep[span] = abs(mag[span]) < 1e9  # anything larger is a placeholder, and would overflow
+        y = mag[span].clip(-1e9, 1e9)
+        y = _centred(y, median(y.copy()))
         _drop_spikes(time[span], y, _relative_weights(magerr[span]), keep[span])
         _drop_wild(y, keep[span])
     return keep
@@ -109,13 +110,14 @@ def average(
         T[v], Y[v] = T[v] / W[v], Y[v] / W[v]
     return T, Y, W
 
-# %% ../nbs/22_series.ipynb #d22b0118
+# %% ../nbs/22_series.ipynb #9ac05b43
 @kernel
 def _share_weights(t: np.ndarray, w: np.ndarray, visits: np.ndarray) -> float:
     inner = 0.0
     for v in range(len(visits) - 1):
         start, stop = visits[v], visits[v + 1]
-        inner += min(stop - start - 1.0, (t[stop - 1] - t[start]) / 0.025)
+        dense = 2 * max(np.sqrt(stop - start) - 3, 0.0)
+        inner += min(stop - start - 1.0, (t[stop - 1] - t[start]) / 0.025 + dense)
         for j in range(start, stop):
             w[j] /= np.sqrt(stop - start)
     return inner
@@ -150,7 +152,7 @@ class Series(NamedTuple):
         y = self.y - curve - centre
         return self._replace(y=y, tame=_tamed(y), level=self.level + centre)
 
-# %% ../nbs/22_series.ipynb #72a1e5f9
+# %% ../nbs/22_series.ipynb #05d21459
 def prepare(
     time: np.ndarray,  # one star's usable points, in time order; at least one
     mag: np.ndarray,
@@ -168,5 +170,5 @@ def prepare(
         t, y, w = t[chosen], y[chosen], w[chosen]
     visits, tame = group(t, NIGHT_GAP, NIGHT), _tamed(y)
     inner = _share_weights(t, w, visits)
-    floor = 1e-5 * float((w * tame * tame).mean()) + 1e-30
+    floor = 1e-5 * float((w * tame * tame).sum()) / len(t) + 1e-30
     return Series(t, y, tame, w, visits, inner, float(t[-1] - t[0]), floor, origin, level)

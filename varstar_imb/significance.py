@@ -6,12 +6,12 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['NU', 'reweigh', 'freedom', 'gains', 'surprise', 'log_trials', 'Trial', 'false_alarm']
+__all__ = ['NU', 'reweigh', 'freedom', 'gains', 'surprise', 'density', 'log_trials', 'Trial', 'false_alarm']
 
-# %% ../nbs/22a_significance.ipynb #2bb1f0c7
+# %% ../nbs/22a_significance.ipynb #81f438a4
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -117,11 +117,15 @@ def surprise(gain: float, pairs: int) -> float:
         total += term
     return gain - np.log(total)
 
-# %% ../nbs/22a_significance.ipynb #d4807a19
+# %% ../nbs/22a_significance.ipynb #1ad5e570
+def density(frequency: Any) -> Any:
+    """Our share of tolerance per cycle a day, at a frequency or an array of them."""
+    return (0.02 / frequency + 4 / (16 + frequency * frequency)) / 1.6
+
+
 def log_trials(series: Series, frequency: float) -> float:
     """The log of the number of trials that a sinusoid of this frequency must pay for."""
-    density = (0.02 / frequency + 4 / (16 + frequency * frequency)) / 1.6
-    return math.log(2 * series.baseline / density)
+    return math.log(2 * series.baseline / density(frequency))
 
 
 class Trial(NamedTuple):

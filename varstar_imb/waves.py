@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['screen', 'try_waves']
 
-# %% ../nbs/23a_waves.ipynb #1092a445
+# %% ../nbs/23a_waves.ipynb #ce36dc60
 import math
 from collections.abc import Sequence
 
@@ -22,7 +22,16 @@ from varstar_imb.harmonics import (
     trig_sums,
 )
 from .series import Series
-from .significance import NU, Trial, freedom, gains, log_trials, reweigh, surprise
+from varstar_imb.significance import (
+    NU,
+    Trial,
+    density,
+    freedom,
+    gains,
+    log_trials,
+    reweigh,
+    surprise,
+)
 from .threads import fast_kernel, kernel
 
 # %% ../nbs/23a_waves.ipynb #2d7ad600
@@ -49,7 +58,7 @@ def _best_order(
             best, order = score, K
     return best, order
 
-# %% ../nbs/23a_waves.ipynb #520b7671
+# %% ../nbs/23a_waves.ipynb #146b6817
 @kernel
 def _rough_scores(series: Series, frequencies: np.ndarray, most: int) -> np.ndarray:
     out = np.empty(len(frequencies))
@@ -60,9 +69,31 @@ def _rough_scores(series: Series, frequencies: np.ndarray, most: int) -> np.ndar
 
 def screen(series: Series, frequencies: np.ndarray) -> list[float]:
     """`frequencies`, the most promising first."""
-    prices = [log_trials(series, f) for f in frequencies.tolist()]
-    scores = _rough_scores(series, frequencies, 4) - prices
+    scores = _rough_scores(series, frequencies, 4) + np.log(density(frequencies))
     return frequencies[np.argsort(-scores, kind="stable")].tolist()
+
+# %% ../nbs/23a_waves.ipynb #8b806df1
+_R, _PHI = np.array([1.0, 0.43, 0.23, 0.09]), np.array([0.0, -2.2, 2.1, 0.2])
+_ANGLES = np.outer(np.arange(64) * 2 * np.pi / 64, [1, 2, 3, 4]) - _PHI
+_SAWTEETH = np.stack([_R * np.cos(_ANGLES), _R * np.sin(_ANGLES)], 2).reshape(64, 8)
+
+
+@fast_kernel
+def _fit_sawtooth(t: np.ndarray, y: np.ndarray, u: np.ndarray, frequency: float) -> np.ndarray:
+    A, r = normal_equations(trig_sums(t, y, u, frequency, 4), _RIDGE)
+    beta, best = np.zeros(9), 0.0
+    for b in _SAWTEETH:
+        overlap = pull = norm = 0.0
+        for i in range(8):
+            overlap, pull = overlap + A[i + 1, 0] * b[i], pull + r[i + 1] * b[i]
+            for j in range(i + 1):
+                norm += (1 if i == j else 2) * b[i] * A[i + 1, j + 1] * b[j]
+        pull, norm = pull - overlap * r[0] / A[0, 0], norm - overlap * overlap / A[0, 0]
+        if pull > 0 and pull * pull > best * norm:
+            best, beta[0] = pull * pull / norm, (r[0] - overlap * pull / norm) / A[0, 0]
+            for i in range(8):
+                beta[i + 1] = b[i] * pull / norm
+    return beta
 
 # %% ../nbs/23a_waves.ipynb #c8306660
 @fast_kernel
@@ -82,20 +113,20 @@ def _newton_step(
     curvature = S2 - S1 * S1 / S0
     return pull / curvature if curvature > 0 else 0.0
 
-# %% ../nbs/23a_waves.ipynb #e07189ff
+# %% ../nbs/23a_waves.ipynb #c2000e11
 @kernel
 def _polish(
     series: Series, frequencies: np.ndarray, reach: float, most: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     t, limit, n = series.t, reach / series.baseline, len(frequencies)
-    orders, betas, residuals = np.empty(n), np.zeros((n, 2 * most + 1)), np.empty((n, len(t)))
+    orders, betas, residuals = np.empty(n), np.zeros((n, 2 * most + 9)), np.empty((n, len(t)))
     for i in range(n):
-        f, u, r, K = frequencies[i], series.w.copy(), residuals[i], most
+        f, u, r, K = frequencies[i], series.w.copy(), residuals[i], 4
         for turn in range(5):
             y = series.tame if turn < 2 else series.y
-            if turn % 2 == 0:
+            if most and turn % 2 == 0:
                 K = _best_order(series, y, u, f, most if turn else min(most, 5))[1]
-            beta = fit_harmonics(t, y, u, f, K, _RIDGE)[0]
+            beta = fit_harmonics(t, y, u, f, K, _RIDGE)[0] if most else _fit_sawtooth(t, y, u, f)
             model = evaluate_harmonics(beta, t, f)
             for j in range(len(t)):
                 r[j] = y[j] - model[j]
@@ -110,7 +141,7 @@ def _polish(
             betas[i, k] = beta[k]
     return orders, betas, residuals
 
-# %% ../nbs/23a_waves.ipynb #0dc4df66
+# %% ../nbs/23a_waves.ipynb #4430dd8f
 def _is_multiple(beta: np.ndarray) -> bool:
     power = beta[1::2] ** 2 + beta[2::2] ** 2
     return bool(power[1:].max(initial=0) > 0.5 * power.sum())
@@ -120,18 +151,16 @@ def try_waves(
     series: Series,
     frequencies: Sequence[float],  # cycles per day
     reach: float = 0.2,  # the longest step of polishing, in peak widths; 0 holds the frequency
-    most: int = 12,  # harmonics
+    most: int = 12,  # harmonics; 0 fits the sawtooth instead
 ) -> list[Trial]:
     """The best smooth wave near each frequency."""
     polished = np.array(frequencies, float)
     orders, betas, residuals = _polish(series, polished, float(reach), most)
-    found = zip(
-        polished.tolist(), orders.astype(int).tolist(), gains(series, residuals, 2 * orders)
-    )
+    found = gains(series, residuals, 2 * orders if most else orders / 2).tolist()
     trials = []
-    for (f, K, gain), beta in zip(found, betas):
+    for f, K, gain, beta in zip(polished.tolist(), map(int, orders.tolist()), found, betas):
         if f * series.baseline < 4 and _is_multiple(beta):
             gain = 0.0
-        score = surprise(gain, K) - log_trials(series, f) - math.log(K)
+        score = surprise(gain, K if most else 1) - log_trials(series, f) - math.log(K)
         trials.append(Trial(score, f, K, beta[: 2 * K + 1], evaluate_harmonics))
     return trials
