@@ -2,13 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from common import save, survey
+from common import paper_stars, save
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 
 from varstar_imb.augmenters import works_on
-from varstar_imb.crts import load_crts, split_from_file
 from varstar_imb.hierarchy import HierarchicalClassifier
 from varstar_imb.moments import paper_features
 from varstar_imb.presets import PAPER_SIZES
@@ -38,7 +37,7 @@ def three_scores(train, test, name, size):
 
 
 def main():
-    parts, rows = split_from_file(load_crts(), survey("crts") / "paper_split.csv"), []
+    parts, rows = paper_stars(), []
     for node in ("RRLyrae", "Cepheids"):
         classes = Taxonomy(CRTS_TAXONOMY).children[node]
         train, test = (part[np.isin(part.labels, classes)] for part in parts)

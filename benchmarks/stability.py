@@ -1,15 +1,14 @@
 """The paper's check that its scores do not depend on the number of folds used in tuning."""
 
 import pandas as pd
-from common import cache_folder, save, survey
+from common import cache_folder, paper_stars, save
 
-from varstar_imb.crts import load_crts, split_from_file
 from varstar_imb.reproduction import Experiment, tables
 from varstar_imb.taxonomy import taxonomy_for
 
 
 def main():
-    train, test = split_from_file(load_crts(), survey("crts") / "paper_split.csv")
+    train, test = paper_stars()
     found = []
     for k in range(5, 11):
         run = Experiment(train, test, cache_folder("stability"), trials=10, folds=k, n_jobs=1)

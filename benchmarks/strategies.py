@@ -2,17 +2,16 @@
 
 import sys
 
-from common import save, survey
+from common import paper_stars, save, survey
 
 from varstar_imb.comparison import compare
-from varstar_imb.crts import load_crts, split_from_file
 from varstar_imb.readers import read
 
 
 def main(name):
     folder = survey(name)
     if name == "crts":
-        stars = split_from_file(load_crts(), folder / "paper_split.csv")[0]
+        stars = paper_stars()[0]
     else:
         stars = read(folder / "photometry.parquet", folder / "catalogue.csv")
     save(compare(stars, n_jobs=1), f"compare_{name}", f"python benchmarks/strategies.py {name}")

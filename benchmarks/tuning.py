@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 import pandas as pd
-from common import save, survey
+from common import paper_stars, save
 from hyperopt import fmin, space_eval, tpe
 from imblearn.over_sampling import SMOTE
 from imblearn.pipeline import make_pipeline
@@ -17,7 +17,6 @@ from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.preprocessing import StandardScaler
 
-from varstar_imb.crts import load_crts, split_from_file
 from varstar_imb.learners import configure, make_learner
 from varstar_imb.moments import paper_features
 from varstar_imb.nodes import NodeProblem
@@ -52,7 +51,7 @@ def ours(learner, X, y, seed, **options):
 
 
 def main():
-    train, _ = split_from_file(load_crts(), survey("crts") / "paper_split.csv")
+    train, _ = paper_stars()
     features, child = as_features(paper_features(train)), TREE.child_index("root", train.labels)
     rows, histories = [], []
     for seed in SEEDS:

@@ -168,7 +168,7 @@ def test_the_verdict_follows_the_data(winner, answer):
     guess = right.sample(frac=1, random_state=0).reset_index(drop=True)
     rows = {(name, "rf"): right if name == winner else guess for name in ("none", "gpfit")}
     text = " ".join(verdict(tables(rows, truth, Taxonomy(["EA", "Ecl"]))["table2"]))
-    assert answer in text and f"{int(winner == 'gpfit')} are clearly above" in text
+    assert answer in text and f"clearly raises {int(winner == 'gpfit')}" in text
 
 
 def test_smote_and_xgboost_reproduce_the_paper_on_its_split(crts, shared_data, tmp_path):

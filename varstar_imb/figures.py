@@ -87,7 +87,7 @@ def plot_confusion(counts: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.tick_params(axis="y", rotation=0)
     return ax
 
-# %% ../nbs/81_figures.ipynb #27fdb60d
+# %% ../nbs/81_figures.ipynb #1e7aa97f
 def _each_class(truth: ArrayLike, proba: pd.DataFrame) -> Iterator[tuple[Any, Any, Any]]:
     for name, score in proba.items():
         if (member := np.asarray(truth) == name).any() and not member.all():
@@ -96,7 +96,9 @@ def _each_class(truth: ArrayLike, proba: pd.DataFrame) -> Iterator[tuple[Any, An
 
 def _finish(ax: Axes, xlabel: str, ylabel: str, corner: Any) -> Axes:
     ax.set(xlabel=xlabel, ylabel=ylabel, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    if ax.get_legend_handles_labels()[0]:
+    if (entries := len(ax.get_legend_handles_labels()[0])) > 5:
+        ax.legend(fontsize=8, loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)
+    elif entries:
         ax.legend(fontsize=8, loc=corner, framealpha=0.8, edgecolor="none")
     return ax
 
@@ -105,7 +107,7 @@ def plot_roc(truth: ArrayLike, proba: pd.DataFrame, ax: Axes | None = None) -> A
     """Each class against the rest, with the area under its curve."""
     from sklearn.metrics import auc, roc_curve
 
-    ax = get_axes(ax, size=(4.4, 4))
+    ax = get_axes(ax, size=(4.4 if proba.shape[1] <= 5 else 6, 4))
     ax.plot([0, 1], [0, 1], ":", color=FAINT)
     for name, member, score in _each_class(truth, proba):
         x, y, _ = roc_curve(member, score)
@@ -117,7 +119,7 @@ def plot_precision_recall(truth: ArrayLike, proba: pd.DataFrame, ax: Axes | None
     """Each class against the rest, with its average precision."""
     from sklearn.metrics import average_precision_score, precision_recall_curve
 
-    ax = get_axes(ax, size=(4.4, 4))
+    ax = get_axes(ax, size=(4.4 if proba.shape[1] <= 5 else 6, 4))
     for name, member, score in _each_class(truth, proba):
         precision, recall, _ = precision_recall_curve(member, score)
         label = f" {as_label(name)} ({average_precision_score(member, score):.2f})"

@@ -123,9 +123,11 @@ def _draw_george(george_kernel: Any, points: Points, fit: np.ndarray, seeds: np.
     root = directions * np.sqrt(variances.clip(0))
     return np.array([mean + root @ np.random.default_rng(s).normal(size=len(x)) for s in seeds])
 
-# %% ../nbs/34_gpfit.ipynb #072cebcb
+# %% ../nbs/34_gpfit.ipynb #6ef09048
 class GpFit(PaperAugmenter):
     """Copies drawn from a Gaussian process fitted to the folded curve (Hosenie et al. 2020)."""
+
+    needs_period = True
 
     def __init__(
         self,
@@ -138,9 +140,6 @@ class GpFit(PaperAugmenter):
     ) -> None:
         super().__init__(jitter=jitter, clip=clip, n_jobs=n_jobs, random_state=random_state)
         self.kernel = kernel
-
-    def usable(self, curves: LightCurves) -> np.ndarray:
-        return (curves.counts > 0) & np.isfinite(curves.periods)
 
     def _fit(self, stars: LightCurves) -> np.ndarray:
         if self.kernel is None:

@@ -124,9 +124,11 @@ def _repeat_points(x: np.ndarray, starts: np.ndarray, offsets: np.ndarray, out: 
         for j in range(len(target)):
             target[j] = source[j]
 
-# %% ../nbs/31_jitter.ipynb #28c57a46
+# %% ../nbs/31_jitter.ipynb #3d14ad4f
 class PaperAugmenter(CurveAugmenter):
     """The base of augmenters that keep a star's times and errors, and redraw its magnitudes."""
+
+    needs_period = False
 
     def __init__(
         self,
@@ -137,6 +139,9 @@ class PaperAugmenter(CurveAugmenter):
         random_state: int | None = None,
     ) -> None:
         self.jitter, self.clip, self.n_jobs, self.random_state = jitter, clip, n_jobs, random_state
+
+    def usable(self, curves: LightCurves) -> np.ndarray:
+        return (curves.counts > 0) & (np.isfinite(curves.periods) | (not self.needs_period))
 
     def _prepare(self, curves: LightCurves, y: np.ndarray, memo: dict[Any, Any]) -> Parents:
         curves = with_errors(_clip_real(curves, self.n_jobs) if self.clip else curves)

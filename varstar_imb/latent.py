@@ -125,11 +125,11 @@ class _Space(NamedTuple):
     turn: np.ndarray
     scale: np.ndarray
 
-# %% ../nbs/36_latent.ipynb #6458ebf8
+# %% ../nbs/36_latent.ipynb #1f378b8a
 class Latent(PaperAugmenter):
     """Copies whose shape is moved in an autoencoder's latent space (DeVries & Taylor 2017)."""
 
-    mixes_stars = True
+    mixes_stars = needs_period = True
 
     def __init__(
         self,
@@ -145,9 +145,6 @@ class Latent(PaperAugmenter):
     ) -> None:
         super().__init__(jitter=jitter, clip=clip, n_jobs=n_jobs, random_state=random_state)
         self.move, self.step, self.k, self.size = move, step, k, size
-
-    def usable(self, curves: LightCurves) -> np.ndarray:
-        return (curves.counts > 0) & np.isfinite(curves.periods)
 
     def _prepare(self, curves: LightCurves, y: np.ndarray, memo: dict[Any, Any]) -> Parents:
         if self.move not in MOVES:

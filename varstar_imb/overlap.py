@@ -25,12 +25,12 @@ from .style import class_colour, get_axes
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../nbs/86_overlap.ipynb #f870595c
+# %% ../nbs/86_overlap.ipynb #a3219935
 def _scatter_classes(ax: Axes, x: ArrayLike, y: ArrayLike, labels: ArrayLike) -> Axes:
     points = pd.DataFrame({"x": np.asarray(x), "y": np.asarray(y)})
     for name, own in points.groupby(np.asarray(labels), sort=False):
-        style = {"color": class_colour(name), "markersize": 3, "alpha": 0.6, "markeredgewidth": 0}
-        ax.plot(own["x"], own["y"], "o", label=as_label(name), **style)
+        colour = class_colour(name)
+        ax.plot(own["x"], own["y"], "o", color=colour, ms=3, mew=0, alpha=0.6, label=as_label(name))
     ax.legend(fontsize=8, markerscale=2, framealpha=0.7, edgecolor="none", loc="upper right")
     return ax
 

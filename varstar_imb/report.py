@@ -7,14 +7,15 @@ from __future__ import annotations
 
 # %% auto #0
 __all__ = ['html_text', 'html_table', 'html_figure', 'html_page', 'write_files', 'score_all', 'score_table', 'summary_line',
-           'score_sections', 'scorable', 'left_out_lines', 'evaluate']
+           'left_out_lines', 'score_sections', 'scorable', 'evaluate']
 
-# %% ../nbs/82_report.ipynb #a89a6129
+# %% ../nbs/82_report.ipynb #cc98b55a
 import base64
 import io
 import json
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -40,9 +41,9 @@ from .taxonomy import Taxonomy
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-# %% ../nbs/82_report.ipynb #4bd601a3
+# %% ../nbs/82_report.ipynb #832128dc
 _CSS = """
-body {font: 15px/1.5 system-ui, sans-serif; color: #2b2b2b; max-width: 62em; margin: 2em auto;
+body {font: 15px/1.5 system-ui, sans-serif; color: #2b2b2b; max-width: 78em; margin: 2em auto;
       padding: 0 1em}
 h2 {margin-top: 1.8em; border-bottom: 1px solid #ddd}  img {max-width: 100%; vertical-align: top}
 div {overflow-x: auto}  table {border-collapse: collapse; font-size: 13px; margin: 1em 0}
@@ -79,14 +80,14 @@ def html_page(title: str, parts: Iterable[str]) -> str:
     body = "\n".join([html_text(title, "h1"), *parts])
     return f'<!DOCTYPE html>\n<html lang="en"><head>{head}</head><body>\n{body}\n</body></html>\n'
 
-# %% ../nbs/82_report.ipynb #3f2c45a6
+# %% ../nbs/82_report.ipynb #2f7dc375
 def write_files(folder: StrPath, files: Mapping[str, str]) -> None:
     """Write each text to the file of that name in `folder`."""
-    for name, text in files.items():
-        with atomic_path(Path(folder, name)) as draft:
-            draft.write_text(text, encoding="utf-8")
+    with ExitStack() as drafts:
+        for name, text in files.items():
+            drafts.enter_context(atomic_path(Path(folder, name))).write_text(text, "utf-8")
 
-# %% ../nbs/82_report.ipynb #1d2a8eea
+# %% ../nbs/82_report.ipynb #d5d05971
 def score_all(
     truth: np.ndarray,
     proba: pd.DataFrame,  # one column per class
@@ -114,9 +115,19 @@ def score_table(rows: Mapping[str, Any]) -> pd.DataFrame:
 
 
 def summary_line(metrics: Mapping[str, Any]) -> str:
-    """The headline scores, with 95% intervals, in a sentence."""
+    """The headline scores with their 95% intervals, and anything that qualifies them."""
     accuracy, f1 = (_with_interval(metrics, name) for name in ("balanced_accuracy", "macro_f1"))
-    return f"On {metrics['stars']:,} stars, balanced accuracy is {accuracy} and macro-F1 is {f1}."
+    lines = [
+        f"On {metrics['stars']:,} stars, balanced accuracy is {accuracy} and macro-F1 is {f1}."
+    ]
+    if metrics.get("periods") == "searched":
+        lines.append("Not every star had a period, so all the periods were searched for.")
+    return " ".join([*lines, *left_out_lines(metrics.get("left_out", {}))])
+
+
+def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
+    """Sentences that own up to the stars that were not scored."""
+    return [f"Stars left out ({reason}): {n:,}." for reason, n in left_out.items()]
 
 # %% ../nbs/82_report.ipynb #a94198a3
 def score_sections(
@@ -145,7 +156,7 @@ def score_sections(
         parts += [html_text(node, "h3"), html_table(score_table(scores["classes"])), roc]
     return parts
 
-# %% ../nbs/82_report.ipynb #96a274fd
+# %% ../nbs/82_report.ipynb #3a487de2
 def scorable(curves: LightCurves) -> tuple[LightCurves, dict[str, int]]:
     """The real stars that have a label and points, and how many were left out for each reason."""
     faults = {
@@ -163,17 +174,13 @@ def scorable(curves: LightCurves) -> tuple[LightCurves, dict[str, int]]:
     stars = curves if keep.all() else curves[keep]
     return stars.assign(label=stars.labels.astype(str)), left_out
 
-
-def left_out_lines(left_out: Mapping[str, int]) -> list[str]:
-    """Paragraphs that own up to the stars that were not scored."""
-    return [html_text(f"Left out ({reason}): {n:,} stars.") for reason, n in left_out.items()]
-
-# %% ../nbs/82_report.ipynb #d903b934
+# %% ../nbs/82_report.ipynb #6d8328b1
 def evaluate(
     model: Any,  # a `Model`, a fitted classifier, or the path of a model file
     curves: LightCurves,  # labelled stars that the model was not trained on
     output: StrPath | None = None,  # a folder for metrics.json and report.html
     *,
+    note: str = "",  # heads the report, and is kept with the scores
     n_jobs: int | None = None,
 ) -> dict[str, Any]:
     """The model's scores, end to end and under `nodes`, with bootstrap `intervals`."""
@@ -192,12 +199,12 @@ def evaluate(
     proba = model.probabilities(features, n_jobs).rename(columns=str)
     metrics = score_all(truth, proba, taxonomy, model.decide(proba).astype(str))
     metrics |= {"left_out": left_out, "periods": "searched" if searched else "given"}
+    metrics |= {"note": note} if note else {}
     if output is not None:
         importance = feature_importance(model, features, truth, n_jobs=n_jobs)
         trained = np.repeat(model.classes_, model.class_counts)
         parts = [
-            html_text(f"{model!r}. The test stars' periods were {metrics['periods']}."),
-            *left_out_lines(left_out),
+            html_text(f"{note} {model!r}.".strip()),
             *score_sections(metrics, truth, proba, taxonomy),
             html_text("Training stars (Tr) and test stars (Te)", "h2"),
             html_figure(plot_tree(taxonomy, tree_counts(taxonomy, trained, truth)), "The tree"),

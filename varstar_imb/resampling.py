@@ -28,7 +28,7 @@ def _standardise(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     scale = np.sqrt(np.einsum("ij,ij->j", Z, Z) / n)
     return Z / np.where(scale > 0, scale, 1.0), centre, scale
 
-# %% ../nbs/35_resampling.ipynb #821158d2
+# %% ../nbs/35_resampling.ipynb #aad079d4
 class FeatureAugmenter(BaseEstimator):
     """The base of augmenters that add or drop rows of features."""
 
@@ -44,17 +44,19 @@ class FeatureAugmenter(BaseEstimator):
     def fit_resample(self, X: Any, y: ArrayLike, *, sizes: Sizes = None) -> tuple[Any, np.ndarray]:
         """The resampled table and labels. `sizes`, if given, overrides `level`."""
         values, y = np.asarray(X, float), np.asarray(y)
-        if values.ndim != 2 or y.shape != values.shape[:1] or pd.isna(y).any():
+        codes, classes = pd.factorize(y.ravel())
+        if values.ndim != 2 or y.shape != values.shape[:1] or (codes < 0).any():
             raise InputError(f"a table of shape {values.shape} needs one label for each row")
         if not 0 <= self.level <= 1:
             raise InputError(f"level is {self.level}, and must lie between 0 and 1")
-        codes, classes = pd.factorize(y)
         if len(classes) < 2:
             return X, y
         counts = np.bincount(codes)
         common = round(counts.min() ** (1 - self.level) * counts.max() ** self.level)
-        goal = target_sizes(classes.repeat(counts), common if sizes is None else sizes)
-        values, codes = self._resample(values, codes, np.array([goal[c] for c in classes]))
+        goal = np.full(len(classes), common)
+        if sizes is not None:
+            goal[:] = [*map(target_sizes(y, sizes).get, classes)]
+        values, codes = self._resample(values, codes, goal)
         table = pd.DataFrame(values, columns=X.columns) if isinstance(X, pd.DataFrame) else values
         return table, classes[codes]
 

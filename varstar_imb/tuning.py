@@ -36,9 +36,9 @@ if TYPE_CHECKING:
 Metric = Callable[[np.ndarray, np.ndarray], float]  # of true classes and probabilities
 Settings = dict[str, Any]
 
-# %% ../nbs/70_tuning.ipynb #6e3f5733
+# %% ../nbs/70_tuning.ipynb #d95dfd30
 def default_space(learner: Any) -> Settings:
-    """The space that is searched for a forest, XGBoost, an MLP or a logistic regression."""
+    """The space that is searched for a forest, XGBoost, a network or a logistic regression."""
     from hyperopt import hp
     from hyperopt.pyll import scope
 
@@ -59,6 +59,12 @@ def default_space(learner: Any) -> Settings:
             "subsample": hp.uniform("subsample", 0.5, 1),
             "colsample_bynode": hp.uniform("colsample_bynode", 0.3, 1),
             "reg_lambda": scale("reg_lambda", 0.1, 30),
+        },
+        "SparseNetwork": {
+            "noise": hp.uniform("noise", 0.05, 0.4),
+            "dropout": hp.uniform("dropout", 0.1, 0.6),
+            "lasso": scale("lasso", 5e-4, 1e-2),
+            "learning_rate": scale("learning_rate", 2e-3, 2e-2),
         },
         "MLPClassifier": {"alpha": scale("alpha", 1e-3, 1)},
         "LogisticRegression": {"C": scale("C", 1e-3, 1e3)},
@@ -106,7 +112,7 @@ def _boost(learner: Any, fold: Any, weights: Any, metric: Metric) -> tuple[float
     learner.set_params(callbacks=[Watch()]).fit(X, y, sample_weight=weights)
     return max(scores.values()), {"n_estimators": max(scores, key=scores.__getitem__)}
 
-# %% ../nbs/70_tuning.ipynb #031cc37c
+# %% ../nbs/70_tuning.ipynb #7054881d
 class _Folds:
     """A node's augmented folds, on which settings are scored."""
 
@@ -128,7 +134,7 @@ class _Folds:
         """The score on fold `i`, and any settings that the fit found for itself."""
         (X, y), (X_valid, y_valid) = self.fold(i)
         (learner, class_weight, _), node = self.apply(settings), self.problem
-        learner = configure(learner, node.random_state, node.n_jobs)
+        learner = configure(learner, node.random_state, node.n_jobs if X.size > 50_000 else 1)
         weights, kind = sample_weights(y, class_weight, node.children), type(learner).__name__
         if kind == "XGBClassifier" and i == 0:
             return _boost(learner, self.fold(i), weights, self.metric)
