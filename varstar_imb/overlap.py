@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['plot_period_skew', 'plot_tsne']
 
-# %% ../nbs/86_overlap.ipynb #6eda45f8
+# %% ../nbs/86_overlap.ipynb #52092515
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,9 +17,7 @@ from numpy.typing import ArrayLike
 
 from .curves import LightCurves
 from .figures import as_label
-from .learners import robust_scaling
 from .moments import paper_features
-from .predictors import as_features, squeeze
 from .style import class_colour, get_axes
 
 if TYPE_CHECKING:
@@ -43,16 +41,16 @@ def plot_period_skew(curves: LightCurves, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="Period (days)", ylabel="Skew", xscale="log" if wide else "linear")
     return ax
 
-# %% ../nbs/86_overlap.ipynb #5b71728f
+# %% ../nbs/86_overlap.ipynb #27179cc3
 def plot_tsne(
     features: pd.DataFrame, labels: ArrayLike, ax: Axes | None = None, random_state: int = 0
 ) -> Axes:
     """A t-SNE map of the stars' features, coloured by class."""
     from sklearn.manifold import TSNE
 
-    X = as_features(features)
-    tsne = TSNE(perplexity=min(30, (len(X) - 1) / 3), max_iter=400, random_state=random_state)
-    x, y = tsne.fit_transform(squeeze(X, *robust_scaling(X))).T
+    X = features.rank(pct=True).fillna(0.5).to_numpy()  # ranks put all features on one scale
+    tsne = TSNE(perplexity=min(30, (len(X) - 1) / 3), max_iter=350, random_state=random_state)
+    x, y = tsne.fit_transform(X).T
     ax = _scatter_classes(get_axes(ax), x, y, labels)
     ax.set(xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
     return ax
