@@ -1,41 +1,44 @@
-"""Run `varstar-imb` in a process of its own, and measure it (Linux only)."""
+"""Run Python or `varstar-imb` in a process of its own, and measure it."""
 
 import os
 import resource
 import subprocess
 import sys
+import tempfile
 import time
+from contextlib import suppress
 from typing import NamedTuple
 
-# The process reports its own peak, because the one in `getrusage` is inherited from its parent.
-_MEASURED = """
-import re, sys
-from varstar_imb.cli import main
-status = main(sys.argv[1:])
-print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
-sys.exit(status)
-"""
+import psutil
 
 
 class Cost(NamedTuple):
     seconds: float
     core_seconds: float
-    megabytes: float
+    megabytes: float  # the peak of the process and its workers together
 
 
-def run_python(*arguments: object, **environment: str) -> tuple[float, float, str]:
-    """The wall time, the processor time and the output of a Python process."""
-    before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-    command, variables = [sys.executable, *map(str, arguments)], os.environ | environment
-    done = subprocess.run(command, env=variables, capture_output=True, text=True)
-    if done.returncode:
-        raise RuntimeError(done.stderr)
+def run_python(*arguments: object, **environment: str) -> Cost:
+    """What one run of Python costs."""
+    before, start, peak = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter(), 0
+    with tempfile.TemporaryFile("w+") as log:
+        command, variables = [sys.executable, *map(str, arguments)], os.environ | environment
+        process = subprocess.Popen(command, env=variables, stdout=log, stderr=log)
+        while process.returncode is None:
+            with suppress(psutil.Error, subprocess.TimeoutExpired):
+                family = [root := psutil.Process(process.pid), *root.children(recursive=True)]
+                peak = max(peak, sum(member.memory_info().rss for member in family))
+                process.wait(0.2)
+            process.poll()
+        if process.returncode:
+            log.seek(0)
+            raise RuntimeError(log.read())
     seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
     used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return seconds, used, done.stdout
+    return Cost(seconds, used, peak / 2**20)
 
 
 def run_command(*arguments: object, **environment: str) -> Cost:
     """What one command costs."""
-    seconds, used, output = run_python("-c", _MEASURED, *arguments, **environment)
-    return Cost(seconds, used, int(output.split()[-1]) / 1024)
+    script = "import sys, varstar_imb.cli as cli; sys.exit(cli.main())"
+    return run_python("-c", script, *arguments, **environment)

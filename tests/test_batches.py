@@ -17,6 +17,7 @@ from varstar_imb.writers import write_table
 STARS = simulate(24)
 BATCHES = [STARS[i : i + 3] for i in range(0, 24, 3)]
 FEATURES = TASKS["features"]
+run_here = partial(run_batches, n_jobs=1)
 
 
 def periods_or_death(curves, n_jobs, fuse):
@@ -91,21 +92,21 @@ def test_dask_frames_with_stars_across_partitions(cluster):
 )
 def test_a_rerun_reuses_only_what_is_still_right(tmp_path, work, batches, resumed):
     with pytest.raises(KeyboardInterrupt):
-        run_batches(FEATURES, BATCHES, tmp_path / "a.csv", watch=stop_at_fourth)
+        run_here(FEATURES, BATCHES, tmp_path / "a.csv", watch=stop_at_fourth)
     damaged = next(
         path
         for path in parts_folder(tmp_path / "a.csv").iterdir()
         if STARS.ids[9] in pd.read_parquet(path)["id"].tolist()
     )
     damaged.write_bytes(damaged.read_bytes()[:-9])
-    assert run_batches(work, batches, tmp_path / "a.csv")["resumed"] == resumed
-    run_batches(work, batches, tmp_path / "b.csv")
+    assert run_here(work, batches, tmp_path / "a.csv")["resumed"] == resumed
+    run_here(work, batches, tmp_path / "b.csv")
     assert (tmp_path / "a.csv").read_text() == (tmp_path / "b.csv").read_text()
 
 
 def test_a_fault_of_every_star_is_raised(tmp_path):
     with pytest.raises(IndexError):
-        run_batches(lambda c, n_jobs: [FEATURES(c)][len(c.time)], BATCHES, tmp_path / "a.csv")
+        run_here(lambda c, n_jobs: [FEATURES(c)][len(c.time)], BATCHES, tmp_path / "a.csv")
 
 
 @pytest.mark.parametrize("extension", writers.WRITERS)
@@ -113,7 +114,7 @@ def test_parts_join_in_every_format(tmp_path, extension):
     from astropy.table import Table
 
     batches = [*BATCHES[:2], BATCHES[2].assign(flags="a, long flag")]
-    run_batches(FEATURES, batches, path := tmp_path / f"features{extension}")
+    run_here(FEATURES, batches, path := tmp_path / f"features{extension}")
     table = pd.read_parquet(path) if extension == ".parquet" else Table.read(path)
     assert list(table["id"]) == list(STARS.ids[:9]) and table["flags"][8] == "a, long flag"
     assert list(table["mean"]) == list(FEATURES(STARS[:9])["mean"])
@@ -132,9 +133,9 @@ def test_a_full_disk_keeps_the_old_output_and_the_work(tmp_path, monkeypatch):
     (output := tmp_path / "a.csv").write_text("old")
     with monkeypatch.context() as patch, pytest.raises(OSError, match="a.csv: No space left"):
         patch.setitem(writers.WRITERS, ".csv", fill)
-        run_batches(FEATURES, BATCHES, output)
+        run_here(FEATURES, BATCHES, output)
     assert output.read_text() == "old"
-    assert run_batches(FEATURES, BATCHES, output)["resumed"] == 24
+    assert run_here(FEATURES, BATCHES, output)["resumed"] == 24
 
 
 def test_outputs_never_replace_inputs(tmp_path):

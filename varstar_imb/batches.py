@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['parts_folder', 'map_batches', 'run_batches']
 
-# %% ../nbs/95a_batches.ipynb #3439f98e
+# %% ../nbs/95a_batches.ipynb #55dd8e49
 import hashlib
 import inspect
 import pickle
@@ -29,7 +29,7 @@ import pyarrow.parquet as pq
 from .cluster import Work, run_batch, workers_for
 from .curves import LightCurves
 from .files import InputError, StrPath, atomic_path
-from .threads import progress
+from .threads import progress, thread_count
 from .writers import check_format, to_arrow, write_parts
 
 # %% ../nbs/95a_batches.ipynb #6095ab33
@@ -59,18 +59,18 @@ def parts_folder(output: StrPath) -> Path:
     """Where the finished batches of `output` wait until all are done."""
     return Path(output).with_name(f".{Path(output).name}.parts")
 
-# %% ../nbs/95a_batches.ipynb #e3b0ad74
+# %% ../nbs/95a_batches.ipynb #4624a754
 def map_batches(
     work: Work,
     batches: Iterable[LightCurves],
     *,
-    scheduler: Any = None,  # None for threads; or "local", an address, or a Dask client or cluster
+    scheduler: Any = None,  # None for this machine; or "local", an address, or a Dask client
     n_jobs: int | None = None,
     recall: Callable[[LightCurves], pd.DataFrame | None] = lambda curves: None,  # a saved result
 ) -> Generator[tuple[LightCurves, pd.DataFrame], None, None]:
     """Each batch with its table, in order."""
     batches = iter(batches)
-    waiting = deque(islice(batches, 2))
+    waiting = deque(islice(batches, max(2, cores := thread_count(n_jobs))))
     if len(waiting) < 2 and scheduler is None:  # a single batch spreads its stars over the cores
         for curves in waiting:
             saved = recall(curves)
@@ -82,7 +82,9 @@ def map_batches(
         curves, result = running.popleft()
         return curves, result if isinstance(result, pd.DataFrame) else result.result()
 
-    with workers_for(work, scheduler, n_jobs) as workers:
+    if waiting and (cores > 1 or scheduler is not None):
+        run_batch(work, waiting[0][:8])  # compile once, and meet a bad option before workers start
+    with workers_for(work, scheduler, cores if scheduler else min(cores, len(waiting))) as workers:
         for curves in chain((waiting.popleft() for _ in range(len(waiting))), batches):
             saved = recall(curves)
             running.append((curves, workers.submit(curves) if saved is None else saved))
@@ -115,13 +117,13 @@ class _Parts:
         with atomic_path(self.folder / self.names[number]) as draft:
             pq.write_table(table, draft, write_page_checksum=True)
 
-# %% ../nbs/95a_batches.ipynb #73f9bb53
+# %% ../nbs/95a_batches.ipynb #227f6d9e
 def run_batches(
     work: Work,
     batches: Iterable[LightCurves],  # from `stream`
     output: StrPath,  # .csv, .parquet, .ecsv or .fits
     *,
-    scheduler: Any = None,  # None for threads; or "local", an address, or a Dask client or cluster
+    scheduler: Any = None,  # None for this machine; or "local", an address, or a Dask client
     n_jobs: int | None = None,
     watch: Callable[[LightCurves, pd.DataFrame], object] | None = None,  # sees each finished batch
 ) -> dict[str, int]:

@@ -8,12 +8,13 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['main']
 
-# %% ../nbs/99_cli.ipynb #2f43e8a2
+# %% ../nbs/99_cli.ipynb #42780a47
 import os
 import sys
 import warnings
 from argparse import Namespace
 from collections.abc import Sequence
+from concurrent.futures import BrokenExecutor
 from typing import Any
 
 from .arguments import build_parser
@@ -41,7 +42,7 @@ def _announcing_compilation() -> Any:
 
     return event.install_listener("numba:compile", Notice())
 
-# %% ../nbs/99_cli.ipynb #e6b40347
+# %% ../nbs/99_cli.ipynb #32739179
 def _run(args: Namespace) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "Agg"
@@ -67,8 +68,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         named = isinstance(error, OSError) and error.filename
         _say(f"{error.filename}: {error.strerror}" if named else error)  # type: ignore[union-attr]
         return 1
-    except MemoryError:
-        _say("out of memory: use fewer --jobs, or fewer stars")
+    except (MemoryError, BrokenExecutor):
+        _say("out of memory, or a worker was killed: try again, with fewer --jobs")
         return 1
     except KeyboardInterrupt:
         _say("interrupted")

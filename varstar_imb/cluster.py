@@ -8,8 +8,12 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Work', 'MAX_FAILURES', 'run_batch', 'Workers', 'workers_for']
 
-# %% ../nbs/95_cluster.ipynb #33376d7f
+# %% ../nbs/95_cluster.ipynb #da3588cb
 import logging
+import os
+import signal
+import threading
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -57,6 +61,39 @@ def _run_alone(work: Work, curves: LightCurves) -> pd.DataFrame:
     with single_threaded():
         return run_batch(work, curves)
 
+# %% ../nbs/95_cluster.ipynb #fec8cd2f
+_resident: list[Work] = []  # in a worker process, its work
+
+
+def _settle_in(work: Work, parent: int) -> None:
+    def outlive_nobody() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=outlive_nobody, daemon=True).start()
+    _resident.append(work)
+
+
+def _run_resident(curves: LightCurves) -> pd.DataFrame:
+    return _run_alone(_resident[0], curves)
+
+
+def _local_pool(work: Work, size: int, stack: ExitStack) -> Callable[[LightCurves], Any]:
+    if size == 1:
+        thread = ThreadPoolExecutor(1)
+        stack.callback(thread.shutdown, cancel_futures=True)
+        return lambda curves: thread.submit(_run_alone, work, curves)
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    alone = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"], "1")
+    pool = ProcessPoolExecutor(
+        size, initializer=_settle_in, initargs=(work, os.getpid()), env=alone
+    )
+    stack.push(lambda failure, *_: pool.shutdown(kill_workers=failure is not None))
+    return partial(pool.submit, _run_resident)
+
 # %% ../nbs/95_cluster.ipynb #9892f001
 @dataclass
 class Workers:
@@ -86,19 +123,18 @@ def _connect(scheduler: Any, n_jobs: int | None, stack: ExitStack) -> Any:
 def _itself(work: list[Work]) -> Work:
     return work[0]
 
-# %% ../nbs/95_cluster.ipynb #6f949001
+# %% ../nbs/95_cluster.ipynb #4bed73aa
 @contextmanager
 def workers_for(
     work: Work,
-    scheduler: Any = None,  # None for threads; or "local", an address, or a Dask client or cluster
-    n_jobs: int | None = None,  # threads, or the processes of a local cluster
+    scheduler: Any = None,  # None for this machine; or "local", an address, or a Dask client
+    n_jobs: int | None = None,  # the cores to use on this machine
 ) -> Iterator[Workers]:
     """Workers that are ready to run `work`."""
     with ExitStack() as stack:
         if scheduler is None:
-            pool = ThreadPoolExecutor(threads := thread_count(n_jobs))
-            stack.callback(pool.shutdown, cancel_futures=True)
-            yield Workers(lambda curves: pool.submit(_run_alone, work, curves), lambda: threads)
+            size = thread_count(n_jobs)
+            yield Workers(_local_pool(work, size, stack), lambda: size)
             return
         client = _connect(scheduler, n_jobs, stack)
         stack.enter_context(warnings.catch_warnings())

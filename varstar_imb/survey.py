@@ -124,7 +124,7 @@ def prepare(
         raise InputError(f"no task is called {task!r}: choose from {', '.join(TASKS)}")
     return partial(task if callable(task) else TASKS[task], **settings)
 
-# %% ../nbs/96_survey.ipynb #285d9092
+# %% ../nbs/96_survey.ipynb #5a6c7c3c
 def protect_inputs(output: StrPath, inputs: Iterable[Any]) -> None:
     """Refuse an output that is one of the input files, or a light curve in an input folder."""
     target = Path(output)
@@ -148,7 +148,7 @@ def process(
     catalogue: Any = None,
     *,
     reading: dict[str, Any] | None = None,  # options of `read`, such as band and columns
-    scheduler: Any = None,  # None for threads; or "local", an address, or a Dask client or cluster
+    scheduler: Any = None,  # None for this machine; or "local", an address, or a Dask client
     n_jobs: int | None = None,
     watch: Callable[[LightCurves, pd.DataFrame], object] | None = None,  # sees each finished batch
     **settings: Any,  # of the task, such as `model` and `priors`
