@@ -8,8 +8,9 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Strategies', 'WITHOUT_AUGMENTING', 'plot_comparison', 'compare']
 
-# %% ../nbs/83_comparison.ipynb #aef09b6b
+# %% ../nbs/83_comparison.ipynb #61150151
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -36,6 +37,7 @@ from varstar_imb.report import (
 from .strategies import AUGMENTERS, as_steps
 from .style import ACCENT, FAINT, INK, get_axes
 from .threads import progress
+from .writers import write_table
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -118,19 +120,19 @@ def plot_comparison(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set(xlabel=f"Gain in {metric} over no remedy", ylim=(len(table) - 0.5, -0.5))
     return ax
 
-# %% ../nbs/83_comparison.ipynb #d80572eb
+# %% ../nbs/83_comparison.ipynb #f5e77fdd
 def _write(table: pd.DataFrame, note: str, left_out: Mapping[str, int], output: StrPath) -> None:
     parts = [
         html_text(note),
-        *left_out_lines(left_out),
+        *map(html_text, left_out_lines(left_out)),
         html_figure(plot_comparison(table), "Gains over no remedy"),
         html_text("gain is against no remedy, and behind is against the winner; low and high "
                   "bound their 95% intervals, from a paired bootstrap over stars."),
         html_table(table.set_index("strategy")),
     ]  # fmt: skip
     page = html_page("Imbalance strategies compared", parts)
-    csv = table.to_csv(index=False, float_format="%.5f")
-    write_files(output, {"comparison.csv": csv, "report.html": page})
+    write_table(table.round(5), Path(output, "comparison.csv"))
+    write_files(output, {"report.html": page})
 
 # %% ../nbs/83_comparison.ipynb #8289368c
 def compare(
