@@ -207,5 +207,6 @@ CASES = {
     "$ hunt, no augmentation": Case(
         command("hunt", "--target", "RRab", *QUICK, labelled=True), least=1000
     ),
+    "$ suspects, no augmentation": Case(command("suspects", *QUICK, labelled=True), least=1000),
     "$ demo": Case(lambda x: ["demo", "-o", x.folder / "demo"], grows=False),
 }

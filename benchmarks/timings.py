@@ -19,7 +19,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from common import core_seconds, save
+from common import RESULTS, core_seconds, save
 from shell import run_command, run_python
 from timing_cases import CASES, Case, Inputs
 
@@ -67,15 +67,18 @@ def cold(name: str, inputs: Inputs) -> float:
         if isinstance(call, list):
             return run_command(*call, "--jobs", 1, NUMBA_CACHE_DIR=empty).core_seconds
         (saved := inputs.folder / "inputs.pickle").write_bytes(pickle.dumps(inputs))
-        return run_python("-c", _COLD, Path(__file__).parent, name, saved, NUMBA_CACHE_DIR=empty)[1]
+        return run_python(
+            "-c", _COLD, Path(__file__).parent, name, saved, NUMBA_CACHE_DIR=empty
+        ).core_seconds
 
 
 def by_stars(
     make: Callable[[Inputs], Any], sizes: list[int], limit: float, inputs: Callable[[int], Inputs]
 ) -> Iterator[tuple[float, int]]:
     """For each size, its seconds and the stars that it was timed on."""
-    warm(make, inputs(sizes[0]))
     timed = {sizes[0]: warm(make, inputs(sizes[0]))}
+    if timed[sizes[0]] < 4 * limit:  # again, now that everything is imported and compiled
+        timed[sizes[0]] = warm(make, inputs(sizes[0]))
     for size in sizes:
         while (n := max(timed)) < size:
             larger, before = min(size, 10 * n), timed.get(sorted(timed)[-2:][0], 0)
@@ -107,13 +110,29 @@ def time_case(
     return table.assign(peer=case.peer)
 
 
+def record(table: pd.DataFrame, args: Namespace) -> None:
+    """Save the table. Rows from `--only` replace those of a saved run with the same options."""
+    sizes = ["--stars", *args.stars, "--points", *args.points, "--seconds", f"{args.seconds:g}"]
+    words = ["python benchmarks/timings.py", *sizes, *["--no-cold"] * args.no_cold]
+    command, path = " ".join(map(str, words)), RESULTS / "timings.csv"
+    if args.only:
+        if not path.exists() or not path.read_text().startswith(f"# {command}\n"):
+            print(table.to_string(index=False))
+            return
+        saved = pd.read_csv(path, comment="#")
+        table = pd.concat([saved[~saved["what"].isin(args.only)], table])
+        table = table.sort_values("what", key=lambda x: x.map(list(CASES).index), kind="stable")
+    counts = dict.fromkeys(["points", "timed_on", "peer_timed_on"], "Int64")
+    save(table.astype(counts), "timings", command)
+
+
 def main() -> None:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("--stars", type=int, nargs="+", default=[1, 1000, 100_000])
     parser.add_argument("--points", type=int, nargs="*", default=[30, 1000, 1_000_000])
     parser.add_argument("--seconds", type=float, default=20, help="the longest single timing")
     parser.add_argument("--no-cold", action="store_true")
-    parser.add_argument("--only", nargs="+", choices=CASES, help="print these, and save nothing")
+    parser.add_argument("--only", nargs="+", choices=CASES, help="time only these again")
     args, tables = parser.parse_args(), []
     warnings.simplefilter("ignore")
     with tempfile.TemporaryDirectory() as folder, single_threaded():
@@ -128,12 +147,8 @@ def main() -> None:
             print(tables[-1].to_string(index=False, header=False), file=sys.stderr)
     columns = ["what", "stars", "points", "cold", "warm", "timed_on", "peer", "peer_warm"]
     table = pd.concat(tables).reindex(columns=[*columns, "peer_timed_on"])
-    table = table.astype(dict.fromkeys(["points", "timed_on", "peer_timed_on"], "Int64"))
     table["speedup"] = table["peer_warm"] / table["warm"]
-    if args.only:
-        print(table.to_string(index=False))
-    else:
-        save(table, "timings", " ".join(["python benchmarks/timings.py", *sys.argv[1:]]))
+    record(table, args)
 
 
 if __name__ == "__main__":

@@ -19,7 +19,8 @@ LISTS = {
 
 @pytest.fixture(autouse=True)
 def small_batches(monkeypatch):
-    for name, size in {"CHUNK_ROWS": 700, "CHUNK_BYTES": 30_000, "BUCKET_ROWS": 3000}.items():
+    sizes = {"CHUNK_ROWS": 700, "CHUNK_BYTES": 30_000, "BUCKET_ROWS": 2000, "FAN_OUT": 3}
+    for name, size in sizes.items():
         monkeypatch.setattr(longtables, name, size)
     monkeypatch.setattr(readers, "CHUNK_ROWS", 700)
 
@@ -76,6 +77,14 @@ def test_every_layout_streams_whole_stars_in_small_batches(tmp_path, layout):
     for curves in (LightCurves.concat(batches), read(path)):
         assert len(curves) == len(STARS)
         assert curves[curves.ids.get_indexer(STARS.ids)].to_frame().equals(LONG)
+
+
+def test_a_dirty_chunk_among_clean_ones(tmp_path):
+    lines = LONG.to_csv(index=False).splitlines()
+    lines.insert(3000, f"{LONG['id'][2999]},55000,>20,")
+    (path := tmp_path / "survey.csv").write_text("\n".join(lines))
+    for curves in (LightCurves.concat(list(stream(path))), read(path)):
+        assert curves.to_frame().equals(LONG) and "".join(curves.meta["dropped"]) == "limit=1"
 
 
 def test_empty_and_ragged_nested_stars_keep_their_rows():

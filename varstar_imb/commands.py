@@ -241,7 +241,7 @@ def hunt(args: Namespace) -> None:
         found = pd.concat([search.candidates(batch, args.n_jobs) for batch in unseen])
         _deliver(found.sort_values("probability", ascending=False), args.output, "candidates")
 
-# %% ../nbs/97_commands.ipynb #916e509b
+# %% ../nbs/97_commands.ipynb #5c0992a4
 def demo(args: Namespace) -> None:
     from varstar_imb import presets, report
     from varstar_imb.crts import paper_split
@@ -250,7 +250,8 @@ def demo(args: Namespace) -> None:
     folder = args.output
     names = ("photometry.parquet", "catalogue.csv", "model.vsm", "metrics.json", "report.html")
     check_outputs(args, *(folder / name for name in names))
-    print("Every star in this demonstration is simulated: its scores say nothing of real data.")
+    note = "Every star in this demonstration is simulated: its scores say nothing of real data."
+    print(note)
     stars = simulate(args.stars, random_state=args.seed)
     training, test = paper_split(stars, args.seed)
     sizes = training.meta["label"].value_counts()
@@ -260,7 +261,7 @@ def demo(args: Namespace) -> None:
     print("Augmenting with GpFit, and training a random forest at each node...", flush=True)
     classifier = presets.preset("paper", sizes=None, random_state=args.seed, n_jobs=args.n_jobs)
     model = classifier.fit(training, training.labels).model_
-    print(report.summary_line(report.evaluate(model, test, folder, n_jobs=args.n_jobs)))
+    print(report.summary_line(report.evaluate(model, test, folder, note=note, n_jobs=args.n_jobs)))
     model.save(folder / "model.vsm")
     write_table(test.to_frame(), folder / "photometry.parquet")
     write_table(test.meta[["id", "label", "period"]], folder / "catalogue.csv")

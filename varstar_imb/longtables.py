@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['CHUNK_ROWS', 'CHUNK_BYTES', 'BUCKET_ROWS', 'chunks_of', 'LongTable', 'parts_of', 'find_tables']
+__all__ = ['CHUNK_ROWS', 'CHUNK_BYTES', 'BUCKET_ROWS', 'FAN_OUT', 'chunks_of', 'LongTable', 'parts_of', 'find_tables']
 
 # %% ../nbs/17a_longtables.ipynb #b02ea0ed
 import re
@@ -161,8 +161,8 @@ def _whole_stars(tables: Iterable[pa.Table], chosen: Columns) -> Iterator[pa.Tab
     if held:
         yield _joined(held)
 
-# %% ../nbs/17a_longtables.ipynb #a53e403e
-BUCKET_ROWS = 2_000_000
+# %% ../nbs/17a_longtables.ipynb #2e6f6fef
+BUCKET_ROWS, FAN_OUT = 1_000_000, 128
 
 
 def _bucketfuls(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
@@ -175,34 +175,39 @@ def _bucketfuls(tables: Iterable[pa.Table]) -> Iterator[pa.Table]:
     if held:
         yield _joined(held)
 
-# %% ../nbs/17a_longtables.ipynb #fa74c7ca
-def _buckets(tables: Iterator[pa.Table], rows: int, chosen: Columns) -> Iterator[pa.Table]:
+# %% ../nbs/17a_longtables.ipynb #14bbb0da
+def _spill(table: pa.Table, bucket: np.ndarray, folder: str, number: int) -> None:
     import pyarrow.dataset as ds
 
-    count = -(-rows // BUCKET_ROWS)
-    if count <= 1:
-        yield from _bucketfuls(tables)
+    columns = [c.cast(pa.string()) if is_text(c) else c for c in table.columns]
+    try:
+        ds.write_dataset(
+            pa.table([*columns, bucket], [*table.column_names, "bucket#"]), folder,
+            format="parquet", partitioning=["bucket#"], basename_template=f"{number:09}-{{i}}",
+            existing_data_behavior="overwrite_or_ignore", use_threads=False,
+        )  # fmt: skip
+    except OSError as error:
+        advice = "set TMPDIR to a disk with room for a copy of the table"
+        raise OSError(f"cannot write {folder}: {error}; {advice}") from error
+
+
+def _buckets(
+    tables: Iterable[pa.Table], needed: int, chosen: Columns, depth: int = 0
+) -> Iterator[pa.Table]:
+    if needed <= 1:
+        yield _joined(tables)
         return
+    count = min(needed, FAN_OUT)
     with tempfile.TemporaryDirectory(prefix="varstar_imb-") as folder:
         for number, table in enumerate(_bucketfuls(tables)):
             star, ids = _ids(table, chosen)
-            columns = [c.cast(pa.string()) if is_text(c) else c for c in table.columns]
-            table = pa.table(columns, table.column_names)  # or each file would hold every id
-            bucket = (_hashes(ids) % np.uint64(count)).astype(np.int32)[star]
-            try:
-                ds.write_dataset(
-                    table.append_column("bucket#", pa.array(bucket)), folder, format="parquet",
-                    partitioning=["bucket#"], basename_template=f"{number:09}-{{i}}",
-                    max_partitions=count, existing_data_behavior="overwrite_or_ignore",
-                    use_threads=False,
-                )  # fmt: skip
-            except OSError as error:
-                advice = "set TMPDIR to a disk with room for a copy of the table"
-                raise OSError(f"cannot write {folder}: {error}; {advice}") from error
+            digit = _hashes(ids) // np.uint64(FAN_OUT**depth) % np.uint64(count)
+            _spill(table, digit.astype(np.int32)[star], folder, number)
         for path in sorted(Path(folder).iterdir()):
-            yield _joined(pq.ParquetFile(file).read() for file in sorted(path.iterdir()))
+            parts = (pq.ParquetFile(file).read() for file in sorted(path.iterdir()))
+            yield from _buckets(parts, -(-needed // count), chosen, depth + 1)
 
-
+# %% ../nbs/17a_longtables.ipynb #d2b2f8dd
 def _grouped(table: pa.Table, chosen: Columns) -> Iterator[pa.Table]:
     places = pa.table({"star": _ids(table, chosen)[0], "row": np.arange(len(table))})
     rows = places.group_by("star", use_threads=False).aggregate([("row", "list")])["row_list"]
@@ -210,7 +215,7 @@ def _grouped(table: pa.Table, chosen: Columns) -> Iterator[pa.Table]:
     for start in range(0, len(order), CHUNK_ROWS):
         yield table.take(order[start : start + CHUNK_ROWS])
 
-# %% ../nbs/17a_longtables.ipynb #376a3cc1
+
 def parts_of(
     table: LongTable,
     at_once: bool = False,  # give the whole table as one part
@@ -224,7 +229,7 @@ def parts_of(
         rows, adjacent = table.survey()
         tables = table.chunks()
         if not adjacent:
-            buckets = _buckets(tables, rows, table.chosen)
+            buckets = _buckets(tables, -(-rows // BUCKET_ROWS), table.chosen)
             tables = (part for bucket in buckets for part in _grouped(bucket, table.chosen))
         parts = _whole_stars(tables, table.chosen)
     for part in parts:
