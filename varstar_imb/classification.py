@@ -113,28 +113,48 @@ def _entries(
     table = pd.DataFrame([row for chunk in chunks for row in chunk], found.index, list(_ENTRY))
     return table.astype({name: type(value) for name, value in _ENTRY.items()})
 
-# %% ../nbs/93_classification.ipynb #d845dc89
+# %% ../nbs/93_classification.ipynb #5732ea19
+def _with_orbits(
+    model: Model, curves: LightCurves, searched: np.ndarray, proba: np.ndarray, n_jobs: int | None
+) -> np.ndarray:
+    binary = [kind_of(model.taxonomy.paths[str(name)]) in BINARIES for name in model.classes_]
+    periods, halves = curves.periods, []
+    for i in np.flatnonzero(searched & any(binary)).tolist():
+        series, _ = timed_series(curves.points(i), periods[i], detrend=False)
+        if needs_doubling(series, periods[i], "binary"):
+            halves.append(i)
+    if halves:
+        doubled = curves.assign(period=2 * periods)[halves]
+        features = model.featurise(doubled, periods_found=True, n_jobs=n_jobs)
+        both = np.where(binary, model.predict_proba(features, n_jobs), proba[halves]) + 1e-300
+        proba[halves] = both / both.sum(axis=1, keepdims=True)
+    return proba
+
+
 def _ask(
-    model: Model, curves: LightCurves, asked: np.ndarray, n_jobs: int | None
+    model: Model, curves: LightCurves, asked: np.ndarray, searched: np.ndarray, n_jobs: int | None
 ) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     proba = np.full((len(curves), len(model.classes_)), np.nan)
     labels, novelty = np.full(len(curves), UNCLASSIFIED, object), np.full(len(curves), np.nan)
     if asked.any():
-        features = model.featurise(curves[asked], periods_found=True, n_jobs=n_jobs)
+        stars = curves[asked]
+        features = model.featurise(stars, periods_found=True, n_jobs=n_jobs)
         proba[asked], novelty[asked] = (
             model.predict_proba(features, n_jobs),
             model.novelty(features),
         )
+        if not model.searches_periods:
+            proba[asked] = _with_orbits(model, stars, searched[asked], proba[asked], n_jobs)
         labels[asked] = model.decide(proba[asked]).astype(str)
     return pd.DataFrame(proba, curves.ids, list(map(str, model.classes_))), labels, novelty
 
-# %% ../nbs/93_classification.ipynb #b6cc43fa
+# %% ../nbs/93_classification.ipynb #9a941998
 NOTES = {
     "period_given": "the period was given, and not searched for",
     "period_polished": "the given period had too few digits, and was refined",
     "period_doubled": "the period is twice the one found: it holds two like minima",
     "repeats_at_half": "the curve repeats on half of the given period",
-    "not_heliocentric": "the epoch is on the file's own clock, for want of coordinates or a frame",
+    "not_heliocentric": "correcting the epoch needs ra, dec and a known time system",
     "model_expects_catalogue_periods": "this model was not trained on searched periods",
 }
 
@@ -154,7 +174,7 @@ def _notes(
     }
     return joined(marks, len(found))
 
-# %% ../nbs/93_classification.ipynb #2968b43d
+# %% ../nbs/93_classification.ipynb #f2571498
 def classify_curves(
     curves: LightCurves,
     model: Any = None,
@@ -176,7 +196,8 @@ def classify_curves(
     reasons, given = reasons_to_abstain(found, max_false_alarm), curves.periods
     as_given = np.round(given / found["period"]).fillna(1)
     shown = found["period"] * (1 if model.searches_periods else as_given)
-    proba, labels, novelty = _ask(model, curves.assign(period=shown), reasons == "", n_jobs)
+    stars, searched = curves.assign(period=shown), np.isnan(given)
+    proba, labels, novelty = _ask(model, stars, reasons == "", searched, n_jobs)
 
     kinds = {name: kind_of(model.taxonomy.paths[name]) for name in proba}
     entries = _entries(curves, found, [kinds.get(label) for label in labels], n_jobs)

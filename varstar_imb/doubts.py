@@ -49,8 +49,8 @@ def joined(marks: Mapping[str, ArrayLike], n: int) -> np.ndarray:
         words[np.asarray(mask, bool)] += ";" + name
     return np.array([word[1:] for word in words], object)
 
-# %% ../nbs/92_doubts.ipynb #40ef6a2f
-MIN_POINTS, MAX_FALSE_ALARM = 15, 0.005
+# %% ../nbs/92_doubts.ipynb #2bc293ad
+MIN_POINTS, MAX_FALSE_ALARM = 15, 0.003
 
 
 def reasons_to_abstain(

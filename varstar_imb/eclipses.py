@@ -108,9 +108,11 @@ def _step(p: np.ndarray, delta: np.ndarray, limit: float) -> None:
     q = p[FIRST + WIDTH]
     p[SECOND + WIDTH] = min(max(p[SECOND + WIDTH], 0.5 * q), 2 * q)
 
-# %% ../nbs/24a_eclipses.ipynb #a67f8322
+# %% ../nbs/24a_eclipses.ipynb #4e07be9e
 @kernel
-def _fit(series: Series, frequencies: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
+def _fit(
+    series: Series, frequencies: np.ndarray, reach: float, steps: int
+) -> tuple[np.ndarray, np.ndarray]:
     t, y, rows = series.t, series.y, 2 * len(frequencies)
     fits, residuals, J = np.zeros((rows, 10)), np.empty((rows, len(t))), np.empty((10, len(t)))
     for i, f in enumerate(frequencies):
@@ -127,27 +129,28 @@ def _fit(series: Series, frequencies: np.ndarray, reach: float) -> tuple[np.ndar
                 q = p[SECOND + WIDTH] = p[FIRST + WIDTH]
                 guess = _deepest(series, residuals[2 * i], p[FREQUENCY], q, p[FIRST + PHASE])
                 p[SECOND + PHASE], p[SECOND + DEPTH] = guess[1], guess[2]
-            for turn in range(second, 7):
+            for turn in range(second, steps + 1):
                 m = _model(p, t, p[FREQUENCY], J)
                 for j in range(len(t)):
                     r[j] = y[j] - m[j]
                 if turn > 0:
                     reweigh(series, r, u, 4.0)
-                if turn < 6:
+                if turn < steps:
                     delta = _gauss_newton(J, u, r, SECOND + 3 * second)
                     _step(p, delta, reach * p[FIRST + WIDTH] / series.baseline)
             for k in range(10):
                 fits[2 * i + second, k] = p[k]
     return fits, residuals
 
-# %% ../nbs/24a_eclipses.ipynb #a84ec6a1
+# %% ../nbs/24a_eclipses.ipynb #1464953d
 def try_eclipses(
     series: Series,
     frequencies: Sequence[float],  # cycles per day
     reach: float = 0.7,  # the longest step of polishing, in widths of a peak; 0 holds the frequency
+    steps: int = 6,  # enough to rank trials; measuring an eclipse needs more
 ) -> list[Trial]:
     """The best model with one eclipse, and the best with two, near each frequency."""
-    fits, residuals = _fit(series, np.array(frequencies, float), float(reach))
+    fits, residuals = _fit(series, np.array(frequencies, float), float(reach), steps)
     parameters = np.array([5.0, 8.0] * len(frequencies))
     trials = []
     for row, (p, gain) in enumerate(zip(fits, gains(series, residuals, parameters))):

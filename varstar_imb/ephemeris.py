@@ -9,7 +9,7 @@ from __future__ import annotations
 __all__ = ['BINARIES', 'kind_of', 'heliocentric_correction', 'timed_series', 'Outline', 'outline', 'best_fit', 'needs_doubling',
            'vsx_type', 'catalogue_entry']
 
-# %% ../nbs/91_ephemeris.ipynb #2efe31f4
+# %% ../nbs/91_ephemeris.ipynb #4d76a724
 import math
 import re
 from collections.abc import Sequence
@@ -20,9 +20,9 @@ import numpy as np
 from .boxes import find_dips
 from .catalogues import SPELLINGS, standard_labels
 from .distractions import fit_trend
-from .eclipses import DEPTH, FIRST, SECOND, WIDTH, try_eclipses
+from .eclipses import DEPTH, FIRST, PHASE, SECOND, WIDTH, try_eclipses
+from .folding import median
 from .harmonics import fit_harmonics
-from .search import try_both
 from .series import Series, prepare, usable_points
 from .significance import Trial, log_trials
 from .waves import try_waves
@@ -96,7 +96,7 @@ def _vertex(curve: np.ndarray, i: int) -> float:
     turning = (b - a) * (b - c) > 0
     return (i + (0.5 * (c - a) / (2 * b - a - c) if turning else 0)) / 1024
 
-# %% ../nbs/91_ephemeris.ipynb #c9625e80
+# %% ../nbs/91_ephemeris.ipynb #cf3f7e45
 def outline(series: Series, fit: Trial) -> Outline:
     """The landmarks of a fitted model."""
     curve = series.level + fit.at(_GRID / fit.frequency)
@@ -111,23 +111,38 @@ def outline(series: Series, fit: Trial) -> Outline:
 
 def best_fit(series: Series, period: float, kind: str) -> Trial:
     """The model that describes a star of this kind best at exactly this period."""
-    if kind == "EA":
-        return max(try_eclipses(series, [1 / period], reach=0), key=lambda x: x.score)
-    eclipsing = kind in BINARIES and find_dips(series) is not None
-    return max(try_both(series, [1 / period], eclipsing, polish=False), key=lambda x: x.score)
+    if kind in BINARIES:  # no dip is exact, and its small misses must not count as outliers
+        series = series._replace(floor=(0.04 * float(np.ptp(series.y))) ** 2)
+    trials = [] if kind == "EA" else try_waves(series, [1 / period], reach=0)
+    if kind == "EA" or (kind in BINARIES and find_dips(series) is not None):
+        trials += try_eclipses(series, [1 / period], reach=0, steps=20)
+    return max(trials, key=lambda x: x.score)
 
-# %% ../nbs/91_ephemeris.ipynb #ee26151f
+# %% ../nbs/91_ephemeris.ipynb #311f3a0b
 def _two_minima(series: Series, period: float) -> bool:
     beta = fit_harmonics(series.t, series.y, series.w, 1 / period, 4, 1e-4)[0]
     return math.hypot(beta[3], beta[4]) > math.hypot(beta[1], beta[2])
 
 
+def _shows_a_companion(series: Series, one: Trial) -> bool:
+    phase = (series.t * one.frequency - one.parameters[FIRST + PHASE]) % 1 - 0.5  # from opposition
+    q, angle = one.parameters[FIRST + WIDTH], 2 * np.pi * phase
+    opposite = np.maximum(1 - (phase / q) ** 2, 0) ** 2
+    X = np.array([opposite, np.cos(2 * angle), np.cos(angle), np.ones(len(phase))])
+    w = series.w * (abs(phase) < 0.5 - q)  # outside the eclipse
+    inverse = np.linalg.pinv((X * w) @ X.T, hermitian=True)
+    beta = inverse @ (X @ (w * series.tame))
+    variance = (w * (series.tame - beta @ X) ** 2).sum() / max(np.count_nonzero(w) - 4, 1)
+    errors = np.sqrt(variance * abs(inverse.diagonal())) + 1e-4
+    return bool(beta[0] > 2 * errors[0] or beta[1] > 3 * errors[1])
+
+
 def _is_half_an_orbit(series: Series, period: float) -> bool:
-    if _two_minima(series, period):
-        return False
-    one, two = try_eclipses(series, [1 / period], reach=0)
-    width, depth = one.parameters[FIRST + WIDTH], one.parameters[FIRST + DEPTH]
-    return not (width < 0.1 and (two.score > one.score or not 0.03 < depth < 0.75))
+    one, two = try_eclipses(series, [1 / period], reach=0, steps=20)
+    if one.parameters[FIRST + WIDTH] > 0.1:
+        return not _two_minima(series, period)
+    twin_like = 0.03 < one.parameters[FIRST + DEPTH] < 0.8
+    return twin_like and two.score < one.score and not _shows_a_companion(series, one)
 
 # %% ../nbs/91_ephemeris.ipynb #4ac8241b
 def _is_half_a_formal_period(series: Series, period: float) -> bool:
@@ -140,16 +155,16 @@ def _is_half_a_formal_period(series: Series, period: float) -> bool:
     rounded = shape.faintest - shape.brightest < 0.65 and shape.bright_share > 0.53
     return alternates or (shape.rise > 0.35 if period > 19 else shape.rise > 0.4 and rounded)
 
-# %% ../nbs/91_ephemeris.ipynb #94b9c56f
+# %% ../nbs/91_ephemeris.ipynb #e56f0c9b
 def needs_doubling(series: Series, period: float, kind: str) -> bool:
     """Whether a catalogue would give a star of this kind twice the period on which it repeats."""
+    if kind == "Ecl" or (kind == "Rot" and period < 0.3):
+        return not _two_minima(series, period)
     if kind in BINARIES:
         return _is_half_an_orbit(series, period)
-    if kind == "Rot":
-        return period < 0.25 and not _two_minima(series, period)
     return kind == "CepII" and _is_half_a_formal_period(series, period)
 
-# %% ../nbs/91_ephemeris.ipynb #1a714bd0
+# %% ../nbs/91_ephemeris.ipynb #1d770932
 _VSX = {
     "RRab": "RRAB",
     "RRc": "RRC",
@@ -181,6 +196,10 @@ def catalogue_entry(series: Series, period: float, kind: str) -> dict[str, float
     if not fit.harmonics and kind != "Ecl":
         primary = max((FIRST, SECOND), key=lambda e: fit.parameters[e + DEPTH])
         duration = 1.85 * fit.parameters[primary + WIDTH]  # where the dip is 2% deep
+    if not fit.harmonics:  # a real eclipse is more pointed than our dip, or flatter
+        away = abs((series.t / period - shape.at_minimum + 0.5) % 1 - 0.5)
+        misses = (series.y - fit.at(series.t))[away < 0.2 * fit.parameters[FIRST + WIDTH]]
+        shape = shape._replace(faintest=shape.faintest + (median(misses) if len(misses) > 2 else 0))
     phase = shape.at_minimum if binary else shape.at_maximum
     return {
         "epoch": series.origin + (phase - round(phase)) * period,

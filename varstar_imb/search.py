@@ -44,11 +44,11 @@ def related(f: float, g: float, baseline: float) -> bool:
     """Whether the frequency `f` is `g`, or a simple multiple or fraction of it."""
     return any(abs(f - ratio * g) * baseline < 0.5 for ratio in (1, 4, 1 / 4, *_RATIOS))
 
-# %% ../nbs/24c_search.ipynb #6b8aed5b
+# %% ../nbs/24c_search.ipynb #7e2540a6
 def shortest_first(trials: Sequence[Trial], baseline: float) -> list[Trial]:
     """Ranked `trials`, led by the one at half the leader's period if that is nearly as good."""
     best = trials[0]
-    margin = 3 + (0.12 * abs(best.score) if best.harmonics else 0)
+    margin = 3 + (0.12 if best.harmonics else 0.03) * abs(best.score)
     for i, trial in enumerate(trials):
         if trial.score < best.score - margin:
             break
