@@ -81,9 +81,11 @@ def by_stars(
         timed[sizes[0]] = warm(make, inputs(sizes[0]))
     for size in sizes:
         while (n := max(timed)) < size:
-            larger, before = min(size, 10 * n), timed.get(sorted(timed)[-2:][0], 0)
-            if len(timed) > 2 - (n >= 1000) and timed[n] + 10 * (timed[n] - before) > limit:
+            below = timed[sorted(timed)[-2]] if len(timed) > 1 else 0
+            slow = n >= 100 and timed[n] + 10 * (timed[n] - below) > limit
+            if slow and len(timed) > 1:
                 break
+            larger = min(size, 2 * n if slow else 10 * n)
             timed[larger] = warm(make, inputs(larger))
         (a, at_a), (b, at_b) = sorted(timed.items())[-2:][0], max(timed.items())
         yield timed.get(size) or at_b + (size - b) * max(at_b - at_a, 0) / (b - a), min(size, b)

@@ -50,6 +50,17 @@ def test_train_and_evaluate_on_own_classes(run, folder):
     assert json.loads((folder / "scores/metrics.json").read_text())["balanced_accuracy"] == 1
 
 
+def test_train_with_tuning_and_a_taxonomy(run, folder):
+    (folder / "tree.json").write_text('{"Pulsating": ["RRLyr", "Mira"], "binary": null}')
+    (folder / "tree.csv").write_text(
+        (folder / "stars.csv").read_text().replace("rr_lyrae", "rrlyr")
+    )
+    options = f"{QUICK} --classifier xgboost --trials 2 --class-weight 1 --taxonomy tree.json"
+    run(f"train stars.parquet --catalogue tree.csv {options} -o tree.vsm")
+    assert load_model("tree.vsm").taxonomy.children["Pulsating"] == ["RRLyr", "Mira"]
+    assert not list(folder.glob(".tree.vsm*"))
+
+
 def test_classify_prints_writes_and_plots(run, folder):
     printed = run("classify rrab.csv")
     run("classify rrab.csv shopping.csv --plot figures -o classes.csv")

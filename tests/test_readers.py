@@ -183,8 +183,9 @@ def test_a_gap_between_spaces_is_not_guessed(saved):
 
 def test_time_range_on_either_clock(saved):
     for span in ((58001, 58002), (2458001.5, 2458002.5)):
-        curves = read(saved(CSV), time_range=span)
-        assert (curves.time.tolist(), tally(curves)) == ([58001.5], {"time_range": 2})
+        for source in (saved(CSV), read(saved(CSV))):
+            curves = read(source, time_range=span)
+            assert (curves.time.tolist(), tally(curves)) == ([58001.5], {"time_range": 2})
 
 
 AAVSO = [
@@ -246,7 +247,9 @@ def test_objects_in_memory():
             read(bad)
 
 
-def test_a_running_number_is_not_an_id():
+def test_a_running_number_is_not_an_id(saved):
+    text = "id,mjd,mag\n" + "".join(f"{i},5800{i},12\n" for i in range(9))
+    assert read([saved(text, "a.csv"), saved(text, "b.csv")]).ids.tolist() == ["a", "b"]
     assert read({"id": range(9), "time": range(9), "mag": [12] * 9}).counts.tolist() == [9]
 
 
@@ -269,6 +272,13 @@ def test_collections_report_a_bad_file_in_its_row(tmp_path, saved, kind):
     curves = read(source)
     assert dict(zip(curves.ids, curves.counts)) == {"a": 3, "b": 3, "bad": 0}
     assert curves.meta["flags"].str.startswith("unreadable").tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize("end", [b"", b"junk" * 200], ids=["cut short", "bad header"])
+def test_a_damaged_tar_does_not_pass_for_a_shorter_one(saved, end):
+    (item := tarfile.TarInfo("a.dat")).size = len(BARE)
+    with pytest.raises(InputError, match="stars.tar: .*damaged"):
+        read(saved(item.tobuf() + BARE.encode().ljust(512, b"\0") + end, "stars.tar"))
 
 
 def test_limits(saved, monkeypatch):

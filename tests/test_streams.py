@@ -94,6 +94,16 @@ def test_empty_and_ragged_nested_stars_keep_their_rows():
     assert curves.meta["dropped"].tolist() == ["", "", "", "no_value=2"]
 
 
+def test_rubin_nested_fluxes():
+    visits = [
+        {"midpointMjdTai": 60000.0 + i, "psfFlux": -5.0, "scienceFlux": 10.0**i, "band": band}
+        for i, band in enumerate("rgr")
+    ]
+    curves = read(pa.table({"diaObjectId": [2**60 + 1, 7], "diaSource": [visits, visits[:1]]}))
+    assert curves.ids.tolist() == [str(2**60 + 1), "7"]
+    assert curves.mag.tolist() == pytest.approx([31.4, 26.4, 31.4])
+
+
 def test_a_damaged_partition_gets_a_row(tmp_path):
     parts(LONG, folder := tmp_path / "survey", "parquet")
     (folder / "part0.parquet").write_bytes(b"PAR1")

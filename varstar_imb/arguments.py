@@ -74,7 +74,7 @@ _READING = {
     "--keep-duplicates": _option("", "keep rows that repeat another exactly", action="store_true"),
 }
 
-# %% ../nbs/98_arguments.ipynb #66c3090c
+# %% ../nbs/98_arguments.ipynb #1fee88fa
 _OPTIONS = _READING | {
     "--model": _option("FILE", "a model from `train`"),
     "--priors": _option(
@@ -91,6 +91,11 @@ _OPTIONS = _READING | {
     "--preset": _option("", "(default: best)", choices=["paper", "best"], default="best"),
     "--augment": _option("NAME", "none, smote, rasle, gpfit and more; join steps with +"),
     "--classifier": _option("NAME", "the learner at each node, such as rf or xgboost"),
+    "--class-weight": _option(
+        "POWER",
+        "weigh classes by rarity: 0 not at all, 1 fully",
+        type=_within(float, 0, 2, "0 to 2"),
+    ),
     "--features": _option("NAME", "paper (the seven), physical or portable"),
     "--taxonomy": _option("FILE", "your tree of classes, in YAML or JSON; or 'flat'"),
     "--find-periods": _option(
@@ -159,14 +164,19 @@ def _add_survey_commands(commands: Any) -> None:
         copies=_option("N", "of each star (default: 5)", type=_within(int, 1, 1000, "1 to 1000")),
     )  # fmt: skip
 
-# %% ../nbs/98_arguments.ipynb #4347a0ac
-_MODEL = "--preset --augment --classifier --features --taxonomy --find-periods --seed"
+# %% ../nbs/98_arguments.ipynb #a558e264
+_MODEL = (
+    "--preset --augment --classifier --class-weight --features --taxonomy --find-periods --seed"
+)
 
 
 def _add_learning_commands(commands: Any) -> None:
     _add(
         commands, "train", "train a model on labelled stars", f"reading {_MODEL} --priors --trials",
         _option("MODEL", "the model file, such as model.vsm", type=Path, required=True),
+        timeout=_option("SECONDS", "of tuning at each node, at most", type=_POSITIVE),
+        metric=_option("NAME", "to tune for: balanced_accuracy (the default), macro_f1 or iba"),
+        rule=_option("", "how to pick a class", choices=["most_probable", "top_down"]),
     )  # fmt: skip
     _add(
         commands, "evaluate", "score a model on labelled stars that it has not seen",

@@ -6,7 +6,7 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['MAX_POINTS', 'ReadOptions', 'assemble']
+__all__ = ['MAX_POINTS', 'ReadOptions', 'narrowed', 'assemble']
 
 # %% ../nbs/16a_assembly.ipynb #1e0b9e0b
 from collections.abc import Sequence
@@ -99,7 +99,7 @@ def _choose_bands(
     verdict[good & ((band != best[star]) | (seen.sum(1) == 0)[star])] = REASONS.index("other_band")
     return np.where(seen.any(1), names[best], "")
 
-# %% ../nbs/16a_assembly.ipynb #d3cc1f08
+# %% ../nbs/16a_assembly.ipynb #062dc99f
 def _repeated(curves: LightCurves, allowed: np.ndarray) -> np.ndarray:
     """The places of the points that equal the one before, in stars that may not repeat."""
     t, m, e = curves.time, curves.mag, curves.magerr
@@ -118,10 +118,27 @@ def _offsets(time: np.ndarray, star: np.ndarray, stated: np.ndarray) -> np.ndarr
     return np.where(votes, 0.0, stated)
 
 
-def _outside(rows: list[np.ndarray], offset: np.ndarray, span: tuple[float, float]) -> np.ndarray:
-    time, shift = rows[0], np.nan_to_num(offset)[rows[4]]
-    start, stop = (bound - shift if bound > 1e6 else bound for bound in span)
+def _outside(time: np.ndarray, offset: np.ndarray, span: tuple[float, float]) -> np.ndarray:
+    start, stop = (bound - np.nan_to_num(offset) if bound > 1e6 else bound for bound in span)
     return (time < start) | (time > stop)
+
+# %% ../nbs/16a_assembly.ipynb #e234240b
+def narrowed(curves: LightCurves, options: ReadOptions) -> LightCurves:
+    """Curves that were read earlier, under the options that can still apply to them."""
+    other = (
+        set(curves.meta["band"]) - {"", options.band} if options.band not in (None, "all") else ()
+    )
+    if options.columns or other:
+        raise InputError("these curves are already read: choose columns and band when reading")
+    if options.time_range is None:
+        return curves
+    meta = curves.meta.reindex(columns=["time_offset", "n_dropped", "dropped"])
+    star, stated = np.repeat(np.arange(len(curves)), curves.counts), meta["time_offset"]
+    offset = _offsets(curves.time, star, stated.to_numpy(float, na_value=np.nan))
+    cut = curves.keep_points(~_outside(curves.time, offset[star], options.time_range))
+    lost, before = curves.counts - cut.counts, meta["dropped"].astype(object).fillna("")
+    dropped = [f"{old};time_range={n}".lstrip(";") if n else old for old, n in zip(before, lost)]
+    return cut.assign(dropped=dropped, n_dropped=meta["n_dropped"].fillna(0).astype(int) + lost)
 
 # %% ../nbs/16a_assembly.ipynb #2250f1cf
 def _account(meta: pd.DataFrame, kept: np.ndarray, tally: np.ndarray) -> pd.DataFrame:
@@ -146,14 +163,14 @@ def _set_aside(rows: list[np.ndarray], flags: np.ndarray) -> None:
         flags[unfit] = f"unreadable: {why}"
         verdict[unfit[star] & (verdict == 0)] = REASONS.index(reason)
 
-# %% ../nbs/16a_assembly.ipynb #ca9bc6ef
+# %% ../nbs/16a_assembly.ipynb #b88d6754
 def assemble(parts: Sequence[Measurements], options: ReadOptions) -> LightCurves:
     """The stars of several tables."""
     facts, rows, bands = _pool(parts)
     n, verdict, star = len(facts["id"]), rows[3], rows[4]
     facts["time_offset"] = _offsets(rows[0], star, facts["time_offset"])
     if options.time_range is not None:
-        outside = _outside(rows, facts["time_offset"], options.time_range)
+        outside = _outside(rows[0], facts["time_offset"][star], options.time_range)
         verdict[outside & (verdict == 0)] = REASONS.index("time_range")
     _set_aside(rows, facts["flags"])
     facts["band"] = _choose_bands(rows, bands, facts, options.band)

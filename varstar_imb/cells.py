@@ -107,7 +107,7 @@ def degrees(column: Column, per_unit: float) -> np.ndarray:
     size = parts[[1, 2, 3]].apply(pd.to_numeric, errors="coerce") @ [1, 1 / 60, 1 / 3600]
     return np.where(parts[0].isin(["-", "\u2212"]), -per_unit, per_unit) * size.to_numpy(float)
 
-# %% ../nbs/13a_cells.ipynb #58af9361
+# %% ../nbs/13a_cells.ipynb #40783224
 FORMULA = r"'*[=+\-@#\t\r]"
 
 
@@ -132,12 +132,13 @@ def categories(column: Column) -> tuple[np.ndarray, list[str]]:
     if isinstance(column, pa.ChunkedArray):
         column = pc.dictionary_encode(column).unify_dictionaries().combine_chunks()
     coded = pc.dictionary_encode(column)
-    values = [*coded.dictionary.to_pylist(), ""]
-    seen = pc.dictionary_encode(coded.indices.cast(pa.int32()).fill_null(len(values) - 1))
-    places: dict[str, int] = {}
-    used = (values[i] for i in seen.dictionary.to_pylist())
-    codes = [places.setdefault("" if v is None else _name(v), len(places)) for v in used]
-    return np.array(codes, np.int32)[np.asarray(seen.indices)], list(places)
+    index = np.asarray(coded.indices.cast(pa.int32()).fill_null(-1))
+    runs = np.flatnonzero(np.r_[True, index[1:] != index[:-1]][: len(index)])  # of equal cells
+    place, used = pd.factorize(index[runs])
+    values = coded.dictionary.take(pa.array(used, mask=used < 0)).to_pylist()
+    names: dict[str, int] = {}
+    codes = [names.setdefault("" if v is None else _name(v), len(names)) for v in values]
+    return np.array(codes, np.int32)[place].repeat(np.diff(runs, append=len(index))), list(names)
 
 
 def texts(column: Column) -> np.ndarray:

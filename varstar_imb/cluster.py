@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Work', 'MAX_FAILURES', 'run_batch', 'Workers', 'workers_for']
 
-# %% ../nbs/95_cluster.ipynb #da3588cb
+# %% ../nbs/95_cluster.ipynb #1142a41d
 import logging
 import os
 import signal
@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -123,7 +123,7 @@ def _connect(scheduler: Any, n_jobs: int | None, stack: ExitStack) -> Any:
 def _itself(work: list[Work]) -> Work:
     return work[0]
 
-# %% ../nbs/95_cluster.ipynb #4bed73aa
+# %% ../nbs/95_cluster.ipynb #4fb08eea
 @contextmanager
 def workers_for(
     work: Work,
@@ -141,4 +141,5 @@ def workers_for(
         warnings.filterwarnings("ignore", "Sending large graph")
         sent = client.submit(_itself, [work], pure=False)
         submit = partial(client.submit, _run_alone, sent, pure=False)
-        yield Workers(submit, lambda: max(1, sum(client.nthreads().values())))
+        threads = lru_cache(1)(lambda _: max(1, sum(client.nthreads().values())))
+        yield Workers(submit, lambda: threads(time.monotonic() // 5))  # asked anew every 5 s

@@ -9,7 +9,8 @@ from __future__ import annotations
 __all__ = ['SHOWN', 'check_outputs', 'classify', 'period', 'features', 'augment', 'train', 'evaluate', 'compare', 'reproduce',
            'suspects', 'hunt', 'demo']
 
-# %% ../nbs/97_commands.ipynb #e253c630
+# %% ../nbs/97_commands.ipynb #b28fa5d8
+import shutil
 import sys
 import tempfile
 from argparse import Namespace
@@ -21,7 +22,7 @@ from typing import Any
 
 import pandas as pd
 
-from .batches import map_batches
+from .batches import map_batches, parts_folder
 from .classification import summarise
 from .curves import LightCurves
 from .files import InputError, atomic_path
@@ -146,17 +147,25 @@ def features(args: Namespace) -> None:
 def augment(args: Namespace) -> None:
     _tabulate(args, _given(args, "augment", "copies", "seed"), show=None)
 
-# %% ../nbs/97_commands.ipynb #a72a0871
-_MODEL = ("augment", "classifier", "taxonomy", "features", "priors", "find_periods", "n_jobs")
+# %% ../nbs/97_commands.ipynb #318aa6dd
+_MODEL = (
+    "augment", "classifier", "class_weight", "taxonomy", "features", "priors", "find_periods",
+    "n_jobs",
+)  # fmt: skip
 
 
 def train(args: Namespace) -> None:
     from varstar_imb import presets
+    from varstar_imb.tuning import HyperOptTuner
 
     check_outputs(args, args.output)
-    settings = _given(args, "trials", "seed", *_MODEL)
+    settings, checkpoint = _given(args, "seed", "rule", *_MODEL), parts_folder(args.output)
+    if args.trials or args.trials is None and args.timeout:
+        budget = _given(args, "timeout", "metric") | {"trials": args.trials}
+        settings["tuner"] = HyperOptTuner(**budget, checkpoint=checkpoint, random_state=args.seed)
     model = presets.train(_labelled(args), args.preset, **settings).model_
     model.save(args.output)
+    shutil.rmtree(checkpoint, ignore_errors=True)
     if left_out := model.notes.get("left_out"):
         print(f"{len(left_out):,} stars had no label or no points, and were left out.")
     periods = "searched" if model.searches_periods else "catalogue"
@@ -226,11 +235,13 @@ def suspects(args: Namespace) -> None:
         with atomic_path(args.plot) as draft:
             plot_suspects(table, with_periods(shown, False, args.n_jobs)).savefig(draft)
 
-# %% ../nbs/97_commands.ipynb #3a565f91
+# %% ../nbs/97_commands.ipynb #1778d16e
 def hunt(args: Namespace) -> None:
     from varstar_imb import hunting, presets
 
     _check_table(args)
+    if args.output is not None and not args.among:
+        raise InputError(f"{args.output}: there are no stars to search; give them with --among")
     unseen = stream(args.among, skip=[args.output], **_reading(args)) if args.among else iter(())
     unseen = chain(list(islice(unseen, 1)), unseen)  # a bad file is refused before the training
     classifier = presets.preset(args.preset, random_state=args.seed, **_given(args, *_MODEL))

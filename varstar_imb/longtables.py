@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['CHUNK_ROWS', 'CHUNK_BYTES', 'BUCKET_ROWS', 'FAN_OUT', 'chunks_of', 'LongTable', 'parts_of', 'find_tables']
 
-# %% ../nbs/17a_longtables.ipynb #b02ea0ed
+# %% ../nbs/17a_longtables.ipynb #9f51a261
 import re
 import tempfile
 from collections.abc import Generator, Iterable, Iterator, Sequence
@@ -25,7 +25,7 @@ import pyarrow.parquet as pq
 
 from .archives import find, is_photometric
 from .catalogues import Columns
-from .cells import categories, is_text
+from .cells import categories, days, is_text, numbers
 from .files import InputError
 from .measurements import plan_table, unnest
 from .sources import Member
@@ -111,7 +111,7 @@ def _joined(tables: Iterable[pa.Table]) -> pa.Table:
             parts[n] = pa.table(columns, part.column_names)
     return pa.concat_tables(parts, promote_options="permissive")
 
-# %% ../nbs/17a_longtables.ipynb #138bf4ec
+# %% ../nbs/17a_longtables.ipynb #6c275ee9
 @dataclass
 class LongTable:
     """Files whose rows together make one table with a column of ids."""
@@ -131,18 +131,19 @@ class LongTable:
             except FileError as error:
                 self.failures[member.id] = error
 
-    def survey(self) -> tuple[int, bool]:
-        """The number of rows, and whether every star's rows are adjacent."""
-        rows, runs, last, adjacent = 0, [np.empty(0, np.uint64)], None, True
-        for table in self.chunks():
-            rows += len(table)
-            if adjacent:
-                star, ids = _ids(table, self.chosen)
-                adjacent = bool((np.diff(star) >= 0).all())
-                runs.append(_hashes(ids[ids[0] == last :]))
-                last = ids[-1]
-        self.malformed, hashes = (), np.sort(np.concatenate(runs))
-        return rows, adjacent and bool((hashes[1:] != hashes[:-1]).all())
+
+def _survey(tables: Iterable[pa.Table], chosen: Columns) -> tuple[int, bool]:
+    """The number of rows, and whether every star's rows are adjacent."""
+    rows, runs, last, adjacent = 0, [np.empty(0, np.uint64)], None, True
+    for table in tables:
+        rows += len(table)
+        if adjacent:
+            star, ids = _ids(table, chosen)
+            adjacent = bool((star[1:] >= star[:-1]).all())
+            runs.append(_hashes(ids[ids[0] == last :]))
+            last = ids[-1]
+    hashes = np.sort(np.concatenate(runs))
+    return rows, adjacent and bool((hashes[1:] != hashes[:-1]).all())
 
 # %% ../nbs/17a_longtables.ipynb #5e1aa2e8
 def _whole_stars(tables: Iterable[pa.Table], chosen: Columns) -> Iterator[pa.Table]:
@@ -207,7 +208,7 @@ def _buckets(
             parts = (pq.ParquetFile(file).read() for file in sorted(path.iterdir()))
             yield from _buckets(parts, -(-needed // count), chosen, depth + 1)
 
-# %% ../nbs/17a_longtables.ipynb #d2b2f8dd
+# %% ../nbs/17a_longtables.ipynb #fe2e2e4d
 def _grouped(table: pa.Table, chosen: Columns) -> Iterator[pa.Table]:
     places = pa.table({"star": _ids(table, chosen)[0], "row": np.arange(len(table))})
     rows = places.group_by("star", use_threads=False).aggregate([("row", "list")])["row_list"]
@@ -218,16 +219,19 @@ def _grouped(table: pa.Table, chosen: Columns) -> Iterator[pa.Table]:
 
 def parts_of(
     table: LongTable,
-    at_once: bool = False,  # give the whole table as one part
+    at_once: bool = False,  # hold the whole table in memory, and read it only once
 ) -> Iterator[Sheet]:
     """The table in parts that each hold whole stars, the same parts every time."""
     parts: Iterable[pa.Table]
     if at_once:
-        chunks = list(table.chunks())
-        parts = [_joined(chunks)] if chunks else []
+        parts = chunks = list(table.chunks())
+        if sum(map(len, chunks)) > 3 * BUCKET_ROWS and _survey(chunks, table.chosen)[1]:
+            parts = _whole_stars(_bucketfuls(chunks), table.chosen)  # these fit in the caches
+        elif chunks:
+            parts = [_joined(chunks)]
     else:
-        rows, adjacent = table.survey()
-        tables = table.chunks()
+        rows, adjacent = _survey(table.chunks(), table.chosen)
+        tables, table.malformed = table.chunks(), ()
         if not adjacent:
             buckets = _buckets(tables, -(-rows // BUCKET_ROWS), table.chosen)
             tables = (part for bucket in buckets for part in _grouped(bucket, table.chosen))
@@ -236,7 +240,13 @@ def parts_of(
         malformed, table.malformed = table.malformed, ()
         yield Sheet(part, malformed=malformed)
 
-# %% ../nbs/17a_longtables.ipynb #f0cfbbe9
+# %% ../nbs/17a_longtables.ipynb #3c6a6443
+def _one_star(table: pa.Table, at: dict[str, int]) -> bool:
+    """Whether ids that are all different number one star's rows, and are not one night's stars."""
+    running = np.ptp(numbers(table[at["id"]])) < 2 * len(table)
+    return bool(running and np.ptp(days(table[at["time"]], "")) > 1)
+
+
 def _first_chunk(member: Member, chosen: Columns) -> tuple[tuple[str, ...], int] | None:
     """The columns of a table with ids and how many stars it begins with; otherwise None."""
     try:
@@ -247,7 +257,10 @@ def _first_chunk(member: Member, chosen: Columns) -> tuple[tuple[str, ...], int]
         layout, plans = plan_table(names, "", chosen)
         if "id" not in plans[0].at or layout.repeats:
             return None
-        return tuple(names), len(_ids(sheet.table, chosen)[1])
+        stars = len(_ids(sheet.table, chosen)[1])
+        if stars == len(sheet.table) > 5 and _one_star(sheet.table, plans[0].at):
+            return None
+        return tuple(names), stars
     except InputError:  # it is reported when the file is read by itself
         return None
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['BATCH_STARS', 'paths_of', 'stream', 'read']
 
-# %% ../nbs/18_readers.ipynb #201d99a9
+# %% ../nbs/18_readers.ipynb #e5e56f49
 import os
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from .archives import is_photometric, key
-from .assembly import ReadOptions, assemble
+from .assembly import ReadOptions, assemble, narrowed
 from .catalogues import Columns, listing, read_catalogue, standard_labels
 from .curves import LightCurves
 from .files import InputError, StrPath
@@ -61,7 +61,7 @@ def _measure_all(members: list[Member], chosen: Columns, at_once: bool) -> Itera
                 raise failure
             yield _unreadable(name, failure)
 
-# %% ../nbs/18_readers.ipynb #57b5935b
+# %% ../nbs/18_readers.ipynb #ea2503a9
 BATCH_STARS = 1000
 
 
@@ -75,7 +75,7 @@ def _batches(
     source: Any, options: ReadOptions, skip: Collection[StrPath], at_once: bool
 ) -> Iterator[LightCurves]:
     if isinstance(source, LightCurves):
-        yield source.assign(alias="")
+        yield narrowed(source, options).assign(alias="")
     elif (paths := paths_of(source)) is None:
         with blaming("the table"):
             yield assemble([measure(sheet_from(source), "", "star", options.columns)], options)

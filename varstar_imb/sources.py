@@ -44,7 +44,7 @@ def stem_of(name: str) -> str:
     base = name.rpartition("/")[2]
     return _EXTENSION.sub("", base, count=1) or base
 
-# %% ../nbs/17_sources.ipynb #1784fda9
+# %% ../nbs/17_sources.ipynb #274e2227
 MAX_MEMBERS = 20_000_000  # files in one archive
 
 
@@ -69,6 +69,8 @@ def _from_disk(name: str) -> bytes:
 
 
 def _from_tar(stream: Any, member: Member) -> bytes:
+    if member.place is None:
+        raise InputError("it is only a link to another file")
     stream.seek(member.place)
     if len(data := stream.read(member.size)) < member.size:
         raise InputError("the archive ends inside this file")
@@ -81,7 +83,7 @@ def _from_zip(archive: zipfile.ZipFile, member: Member) -> bytes:
     except RuntimeError as error:  # a password, or an unknown compression
         raise InputError(str(error)) from error
 
-# %% ../nbs/17_sources.ipynb #7e8ffa3d
+# %% ../nbs/17_sources.ipynb #b5246b4c
 def _in_archive(path: str, stack: ExitStack) -> Iterator[Member]:
     if path.lower().endswith(".zip"):
         packed = stack.enter_context(zipfile.ZipFile(path))
@@ -103,6 +105,11 @@ def _in_archive(path: str, stack: ExitStack) -> Iterator[Member]:
             check_size(item.size)
         if item.isfile() and not _NOT_DATA.search(item.name):
             yield Member(f"{path}/{item.name}", item.size, fetch, item.offset_data)
+        elif (item.islnk() or item.issym()) and not _NOT_DATA.search(item.name):
+            yield Member(f"{path}/{item.name}", 0, fetch)
+    archive.fileobj.seek(archive.offset)  # tarfile takes a damaged header for the end
+    if len(end := archive.fileobj.read(1 << 20)) < 512 or any(end[:512]):
+        raise InputError("it is cut short or damaged: fetch it again")
 
 
 def _in_folder(folder: str) -> Iterator[Member]:
