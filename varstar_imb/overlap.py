@@ -41,16 +41,18 @@ def plot_period_skew(curves: LightCurves, ax: Axes | None = None) -> Axes:
     ax.set(xlabel="Period (days)", ylabel="Skew", xscale="log" if wide else "linear")
     return ax
 
-# %% ../nbs/86_overlap.ipynb #27179cc3
+# %% ../nbs/86_overlap.ipynb #ace9c2db
 def plot_tsne(
     features: pd.DataFrame, labels: ArrayLike, ax: Axes | None = None, random_state: int = 0
 ) -> Axes:
     """A t-SNE map of the stars' features, coloured by class."""
     from sklearn.manifold import TSNE
+    from threadpoolctl import threadpool_limits
 
     X = features.rank(pct=True).fillna(0.5).to_numpy()  # ranks put all features on one scale
     tsne = TSNE(perplexity=min(30, (len(X) - 1) / 3), max_iter=350, random_state=random_state)
-    x, y = tsne.fit_transform(X).T
+    with threadpool_limits(1):  # its threads stall on a busy machine
+        x, y = tsne.fit_transform(X).T
     ax = _scatter_classes(get_axes(ax), x, y, labels)
     ax.set(xlabel="t-SNE 1", ylabel="t-SNE 2", xticks=[], yticks=[])
     return ax
