@@ -80,6 +80,15 @@ def test_dask_frames_with_stars_across_partitions(cluster):
     pd.testing.assert_frame_equal(table.loc[expected.index], expected)
 
 
+def test_dask_frames_with_a_row_for_each_star(tmp_path):
+    dd = pytest.importorskip("dask.dataframe")
+    rows = STARS.to_frame().groupby("id", sort=False).agg(list).assign(period=STARS.periods)
+    rows.reset_index().to_parquet(tmp_path / "nested.parquet", row_group_size=10)
+    frame = dd.read_parquet(tmp_path / "nested.parquet", split_row_groups=True)
+    table = map_partitions(frame, "features").compute(scheduler="sync")
+    pd.testing.assert_frame_equal(table.reset_index(drop=True), FEATURES(STARS))
+
+
 @pytest.mark.parametrize(
     ("work", "batches", "resumed"),
     [

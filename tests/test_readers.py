@@ -242,6 +242,7 @@ def test_objects_in_memory():
     forms = [(T, M, E), frame, frame.to_numpy(), frame.to_records(), frame.set_index("time")]
     for form in [*forms, frame.to_dict("list"), frame.astype(str), frame.convert_dtypes()]:
         assert points(read(form)) == (T, M, E)
+    assert read(frame.assign(oid=7, catflags=0)).ids.tolist() == ["7"]
     for bad in (3, [1.0, 2.0], (T, M[:2]), []):
         with pytest.raises(InputError):
             read(bad)

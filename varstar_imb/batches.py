@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['parts_folder', 'map_batches', 'run_batches']
 
-# %% ../nbs/95a_batches.ipynb #55dd8e49
+# %% ../nbs/95a_batches.ipynb #02aa7679
 import hashlib
 import inspect
 import pickle
@@ -16,7 +16,7 @@ import shutil
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
@@ -93,7 +93,7 @@ def map_batches(
         while running:
             yield oldest()
 
-# %% ../nbs/95a_batches.ipynb #7466c117
+# %% ../nbs/95a_batches.ipynb #4f994d19
 class _Parts:
     """The saved batches of one run."""
 
@@ -113,11 +113,15 @@ class _Parts:
         with pq.ParquetFile(self.folder / name, page_checksum_verification=True) as file:
             return file.read(use_threads=False)
 
+    def tidy(self) -> None:
+        with suppress(OSError):  # it goes only if it is empty
+            self.folder.rmdir()
+
     def save(self, number: int, table: pa.Table) -> None:
         with atomic_path(self.folder / self.names[number]) as draft:
             pq.write_table(table, draft, write_page_checksum=True)
 
-# %% ../nbs/95a_batches.ipynb #227f6d9e
+# %% ../nbs/95a_batches.ipynb #d7bfbf88
 def run_batches(
     work: Work,
     batches: Iterable[LightCurves],  # from `stream`
@@ -131,7 +135,8 @@ def run_batches(
     check_format(output)
     parts, schemas, counts = _Parts(work, output), [], {"stars": 0, "resumed": 0}
     results = map_batches(work, batches, scheduler=scheduler, n_jobs=n_jobs, recall=parts.recall)
-    with closing(results):
+    with closing(results), ExitStack() as stack:
+        stack.callback(parts.tidy)
         for number, (curves, frame) in enumerate(progress(results, "Batches")):
             resumed, table = frame.attrs.pop("resumed", False), to_arrow(frame)
             if not resumed:

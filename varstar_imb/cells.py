@@ -23,8 +23,8 @@ from .files import InputError
 
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
-# %% ../nbs/13a_cells.ipynb #7ee00441
-_FLOAT = pa.float64()
+# %% ../nbs/13a_cells.ipynb #0775a6fe
+_FLOAT, _NO_TEXT = pa.float64(), pa.array([], pa.string())
 _TEXT = {kind.id for kind in (pa.string(), pa.large_string(), pa.string_view(), pa.binary())}
 _PLAIN = r"^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _DECIMAL_COMMA = r",(\d{1,2}|\d{4,})([eE].*)?$|\.\d{3},|^[-+]?0?,|\d{4},"
@@ -50,7 +50,7 @@ def _tidy(text: Column) -> Column:
     text = pc.if_else(matches(text, r"\.\d{3},"), pc.replace_substring(text, ".", ""), text)
     return pc.replace_substring(text, ",", ".")
 
-# %% ../nbs/13a_cells.ipynb #e962dc99
+# %% ../nbs/13a_cells.ipynb #ffa4214b
 def numbers(column: Column) -> np.ndarray:
     """A column as floats, with NaN for whatever is not a number."""
     if column.type == _FLOAT:
@@ -64,10 +64,10 @@ def numbers(column: Column) -> np.ndarray:
     return np.asarray(pc.if_else(matches(text, _PLAIN), text, None).cast(pa.float64()))
 
 
-def oddities(column: Column, values: np.ndarray) -> Column | tuple[()]:
+def oddities(column: Column, values: np.ndarray) -> Column:
     """The cells that hold something, and yet gave no number in `values`."""
     if not is_text(column) or not (failed := np.isnan(values)).any():
-        return ()
+        return _NO_TEXT
     text = pc.utf8_trim_whitespace(column.filter(failed).cast(pa.string())).drop_null()
     return text.filter(~matches(text, NOTHING))
 

@@ -147,7 +147,7 @@ def features(args: Namespace) -> None:
 def augment(args: Namespace) -> None:
     _tabulate(args, _given(args, "augment", "copies", "seed"), show=None)
 
-# %% ../nbs/97_commands.ipynb #318aa6dd
+# %% ../nbs/97_commands.ipynb #51e854f4
 _MODEL = (
     "augment", "classifier", "class_weight", "taxonomy", "features", "priors", "find_periods",
     "n_jobs",
@@ -161,7 +161,7 @@ def train(args: Namespace) -> None:
     check_outputs(args, args.output)
     settings, checkpoint = _given(args, "seed", "rule", *_MODEL), parts_folder(args.output)
     if args.trials or args.trials is None and args.timeout:
-        budget = _given(args, "timeout", "metric") | {"trials": args.trials}
+        budget: dict[str, Any] = _given(args, "timeout", "metric") | {"trials": args.trials}
         settings["tuner"] = HyperOptTuner(**budget, checkpoint=checkpoint, random_state=args.seed)
     model = presets.train(_labelled(args), args.preset, **settings).model_
     model.save(args.output)
@@ -182,7 +182,7 @@ def evaluate(args: Namespace) -> None:
     print(report.summary_line(report.evaluate(model, curves, args.output, n_jobs=args.n_jobs)))
     print(f"Wrote metrics.json and report.html in {args.output}")
 
-
+# %% ../nbs/97_commands.ipynb #e2e510cf
 def compare(args: Namespace) -> None:
     from varstar_imb import comparison
 

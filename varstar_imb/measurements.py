@@ -277,9 +277,9 @@ def _band_rows(table: pa.Table, plan: Plan, layout: Layout) -> list[np.ndarray]:
         verdict[np.isnan(time) & np.isnan(mag) & np.isnan(error) & ~flagged] = BLANK
     return [time, mag, error, verdict]
 
-# %% ../nbs/16_measurements.ipynb #c3613e6d
+# %% ../nbs/16_measurements.ipynb #f8453952
 def _stars(
-    table: pa.Table, plan: Plan, layout: Layout, stem: str, whole: bool
+    table: pa.Table, plan: Plan, layout: Layout, name: str, stem: str, whole: bool
 ) -> tuple[np.ndarray, list[str], list[str]]:
     """Each row's star, and the stars' ids and aliases."""
     alone = np.zeros(len(table), np.int32), [stem], [""]
@@ -287,8 +287,8 @@ def _stars(
         return alone
     column = table[plan.at["id"]]
     star, ids = categories(pc.utf8_upper(column.cast(pa.string())) if layout.repeats else column)
-    named = [name for name in ids if name]
-    if whole and len(named) <= 1 and (layout.signature or not named):
+    named = list(filter(None, ids))
+    if whole and len(named) <= 1 and (name and layout.signature or not named):
         return alone[0], [stem], named or [""]
     if whole and len(ids) == len(table) > 5:
         if np.ptp(numbers(column)) < 2 * len(ids):
@@ -306,7 +306,7 @@ def _noted(fact: str, notes: str) -> float:
             return float(found[1]) * factor
     return np.nan
 
-# %% ../nbs/16_measurements.ipynb #29f17148
+# %% ../nbs/16_measurements.ipynb #0b37ed47
 def _facts(
     table: pa.Table, plan: Plan, layout: Layout, notes: str, star: np.ndarray, n: int
 ) -> dict[str, Any]:
@@ -335,7 +335,7 @@ def _facts(
         facts[role] = [x or None for x in texts(table[plan.at[role]].take(rows[: len(star)]))]
     return facts
 
-
+# %% ../nbs/16_measurements.ipynb #1ed75847
 @dataclass
 class Measurements:
     """The rows of one table, each with its star, band and verdict."""
@@ -354,7 +354,7 @@ def _with_leftovers(found: Measurements, stem: str, malformed: int) -> Measureme
         ids[nobody] = f"{stem}:no id" if lost.any() else ""
     return found
 
-# %% ../nbs/16_measurements.ipynb #a56c88cb
+# %% ../nbs/16_measurements.ipynb #4b91d8e8
 def _bands(table: pa.Table, plan: Plan, layout: Layout, name: str) -> tuple[np.ndarray, list[str]]:
     if "band" in plan.at and not plan.band:
         codes, names = categories(table[plan.at["band"]])
@@ -389,7 +389,7 @@ def measure(
             )
     if len(sheet.malformed) > len(table):
         raise InputError(f"its rows do not fit its header, for one: {sheet.malformed[0][:80]!r}")
-    star, ids, aliases = _stars(table, plans[0], layout, stem, whole)
+    star, ids, aliases = _stars(table, plans[0], layout, name, stem, whole)
     facts = _facts(table, plans[0], layout, notes, star, len(ids))
     parts, bands = [], list[str]()
     for plan in plans:
