@@ -117,10 +117,12 @@ def surprise(gain: float, pairs: int) -> float:
         total += term
     return gain - np.log(total)
 
-# %% ../nbs/22a_significance.ipynb #1ad5e570
+# %% ../nbs/22a_significance.ipynb #32a59e14
 def density(frequency: Any) -> Any:
     """Our share of tolerance per cycle a day, at a frequency or an array of them."""
-    return (0.02 / frequency + 4 / (16 + frequency * frequency)) / 1.6
+    square = frequency * frequency
+    step = 1 - 0.7 * 2.5 / (2.5 + square * square)  # from 0.3 to 1, near 1.26 cycles a day
+    return (0.02 / frequency + step * 4 / (16 + square)) / 1.394  # 1 over the default range
 
 
 def log_trials(series: Series, frequency: float) -> float:
