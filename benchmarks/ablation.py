@@ -9,16 +9,17 @@ from common import cache_folder, paper_stars, save
 import varstar_imb as vi
 from varstar_imb.decisions import posterior, resolve_priors
 from varstar_imb.metrics import confusion, interval, paired_difference, summary_scores
+from varstar_imb.presets import NETWORKS, TREES
 
 VARIANTS = {
     "best": {},
     "features: the paper's seven": {"features": "paper"},
-    "hierarchy: none": {"taxonomy": "flat"},
+    "hierarchy: trees at every node": {"classifier": TREES, "flat_classifier": NETWORKS},
     "augmentation: none": {"augment": None},
     "augmentation: RASLE": {"augment": "rasle"},
     "augmentation: periodic GpFit": {"augment": "gpfit_periodic"},
-    "ensemble: trees alone": {"flat_classifier": None},
-    "ensemble: network alone": {"classifier": None},
+    "ensemble: trees alone": {"flat_classifier": TREES},
+    "ensemble: networks alone": {"flat_classifier": NETWORKS},
 }
 
 
@@ -43,7 +44,9 @@ def main():
         runs[f"decision: {rule} priors"] = runs["best"][0], resolve_priors(rule, classes, counts)
 
     def judged(evidence, priors):
-        surprise = -np.log(posterior(evidence, counts)[np.arange(len(y)), y])
+        """The calls, and each star's share of a log loss in which all classes weigh the same."""
+        surprise = -np.log(posterior(evidence, np.ones(len(classes)))[np.arange(len(y)), y])
+        surprise *= counts.mean() / counts[y]
         return posterior(evidence, priors).argmax(1), surprise
 
     best_calls, best_surprise = judged(*runs["best"])

@@ -48,7 +48,7 @@ def with_intervals(scores, *names):
 def random_splits(n_jobs):
     curves, rows, matrices, calibrated = vi.load_crts(), [], [], []
     runs = [("best", share, seed) for share in (0.7, 0.6) for seed in range(3)]
-    for preset, share, seed in [*runs, ("paper", 0.7, 0)]:
+    for preset, share, seed in [runs[0], ("paper", 0.7, 0), *runs[1:]]:
         train, test = random_split(curves, seed, share)
         model = trained(f"{preset}_{share}_{seed}", preset, train, n_jobs)
         X = model.featurise(test, n_jobs=n_jobs)

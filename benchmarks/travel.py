@@ -24,12 +24,13 @@ def main():
     _, test = paper_stars()
     asas = vi.read(survey("asas") / "photometry.parquet", survey("asas") / "catalogue.csv")
     rows = []
-    for name, stars in {
-        "CRTS, no periods": test.assign(period=np.nan),
-        "CRTS, catalogue periods": test,
-        "ASAS, no periods": asas.assign(period=np.nan),
-    }.items():
-        labels = vi.classify(stars, n_jobs=n_jobs)["label"]
+    for name, stars, priors in [
+        ("CRTS, no periods", test.assign(period=np.nan), None),
+        ("CRTS, catalogue periods", test, None),
+        ("ASAS, no periods", asas.assign(period=np.nan), None),
+        ("ASAS, no periods, estimated priors", asas.assign(period=np.nan), "estimate"),
+    ]:
+        labels = vi.classify(stars, priors=priors, n_jobs=n_jobs)["label"]
         if name.startswith("ASAS"):
             labels = labels.replace("Blazhko", "RRab")
         rows.append(recalls(name, stars.labels, labels))

@@ -7,6 +7,8 @@ __version__ = "0.1.0"
 
 # The public names of each module, which is imported on first use to keep start-up quick.
 _PUBLIC = {
+    "catalogues": ["read_catalogue"],
+    "classification": ["classify"],
     "comparison": ["compare"],
     "crts": ["load_crts", "paper_split", "split_from_file"],
     "curves": ["LightCurves"],
@@ -15,6 +17,8 @@ _PUBLIC = {
     "folding": ["sigma_clip", "fold", "plot_curve", "plot_folded"],
     "gpfit": ["GpFit"],
     "hierarchy": ["HierarchicalClassifier"],
+    "hunting": ["hunt"],
+    "latent": ["Latent"],
     "model": ["Model", "load_model"],
     "moments": ["paper_features"],
     "network": ["SparseNetwork"],
@@ -22,19 +26,26 @@ _PUBLIC = {
     "presets": ["preset", "train"],
     "pretrained": ["pretrained_model"],
     "rasle": ["Rasle"],
-    "readers": ["read"],
+    "readers": ["read", "stream"],
     "reobserving": ["Reobserve", "PeriodicGpFit"],
     "report": ["evaluate"],
     "reproduction": ["reproduce"],
+    "resampling": ["Smote", "Oversample", "Undersample", "DropFurthest"],
     "simulator": ["simulate"],
+    "survey": ["process", "map_partitions"],
+    "suspects": ["suspect_labels"],
     "taxonomy": ["Taxonomy"],
     "threads": ["show_progress"],
+    "transplanting": ["Transplant"],
     "tuning": ["HyperOptTuner"],
+    "writers": ["write_table"],
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:  # the same names, for editors and type checkers
+    from varstar_imb.catalogues import read_catalogue
+    from varstar_imb.classification import classify
     from varstar_imb.comparison import compare
     from varstar_imb.crts import load_crts, paper_split, split_from_file
     from varstar_imb.curves import LightCurves
@@ -43,6 +54,8 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from varstar_imb.folding import fold, plot_curve, plot_folded, sigma_clip
     from varstar_imb.gpfit import GpFit
     from varstar_imb.hierarchy import HierarchicalClassifier
+    from varstar_imb.hunting import hunt
+    from varstar_imb.latent import Latent
     from varstar_imb.model import Model, load_model
     from varstar_imb.moments import paper_features
     from varstar_imb.network import SparseNetwork
@@ -50,14 +63,19 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from varstar_imb.presets import preset, train
     from varstar_imb.pretrained import pretrained_model
     from varstar_imb.rasle import Rasle
-    from varstar_imb.readers import read
+    from varstar_imb.readers import read, stream
     from varstar_imb.reobserving import PeriodicGpFit, Reobserve
     from varstar_imb.report import evaluate
     from varstar_imb.reproduction import reproduce
+    from varstar_imb.resampling import DropFurthest, Oversample, Smote, Undersample
     from varstar_imb.simulator import simulate
+    from varstar_imb.survey import map_partitions, process
+    from varstar_imb.suspects import suspect_labels
     from varstar_imb.taxonomy import Taxonomy
     from varstar_imb.threads import show_progress
+    from varstar_imb.transplanting import Transplant
     from varstar_imb.tuning import HyperOptTuner
+    from varstar_imb.writers import write_table
 
 
 def __getattr__(name: str) -> Any:

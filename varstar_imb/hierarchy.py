@@ -124,7 +124,7 @@ def _cross_train(
     members = map_chunks(work, len(jobs), stars.n_jobs, chunk=1, label="Training folds")
     return [_bagged(members[m * k : (m + 1) * k]) for m in range(len(plans))], evidence
 
-# %% ../nbs/61_hierarchy.ipynb #bf96a3aa
+# %% ../nbs/61_hierarchy.ipynb #367cb376
 def _checked_labels(y: Any, n: int) -> np.ndarray:
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None")
@@ -146,6 +146,12 @@ def _check_nodes(owner: HierarchicalClassifier, y: np.ndarray) -> None:
             raise InputError(
                 f"{unknown[0]!r} is not a node: the nodes are {', '.join(sorted(known))}"
             )
+    if (
+        owner.classifier is None
+        and isinstance(owner.augment, Mapping)
+        and set(owner.augment) - {FLAT}
+    ):
+        raise InputError("augment names nodes, but all the learners are flat: give a classifier")
     if owner.rule not in RULES:
         raise InputError(f"rule is {owner.rule!r}: choose from {', '.join(RULES)}")
 

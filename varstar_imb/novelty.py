@@ -8,10 +8,12 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['Neighbourhood', 'fit_neighbourhood']
 
-# %% ../nbs/54_novelty.ipynb #32db0afb
+# %% ../nbs/54_novelty.ipynb #5c3f1fe7
+import warnings
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 # %% ../nbs/54_novelty.ipynb #f25d24d4
 @dataclass
@@ -30,21 +32,21 @@ class Neighbourhood:
         squares = (z * z).sum(1) + (known @ (c * c).T - 2 * z @ c.T).min(1)
         return np.sqrt(np.maximum(squares, 0))
 
-# %% ../nbs/54_novelty.ipynb #c35fbfe9
+# %% ../nbs/54_novelty.ipynb #8aa4d153
 def fit_neighbourhood(X: np.ndarray, y: np.ndarray, columns: np.ndarray) -> Neighbourhood:
     """Summarise the real training stars `X`, of classes `y`, by these columns."""
-    import pandas as pd
-    from sklearn.cluster import KMeans
+    from scipy.cluster.vq import kmeans2
 
     table = pd.DataFrame(X[:, columns], dtype=float)
-    centre, spread = table.median().fillna(0), table.groupby(y).std().median()
-    scale = spread.where(spread > 0, 1.0)
-    prototypes = []
-    for _, stars in ((table - centre) / scale).fillna(0).groupby(y):
-        z = np.random.default_rng(0).permutation(np.unique(stars.to_numpy(), axis=0))
-        sample = z[: min(1500, len(z) // 2 + 1)]  # the rest keep the radius honest
+    centre, spread = table.median().fillna(0).to_numpy(), table.groupby(y).std().median().to_numpy()
+    scale = np.where(spread > 0, spread, 1.0)
+    z, prototypes = np.nan_to_num((X[:, columns] - centre) / scale), []
+    for label in np.unique(y):
+        stars = np.random.default_rng(0).permutation(z[y == label])
+        sample = stars[: min(1500, len(stars) // 2 + 1)]  # the rest keep the radius honest
         k = int(np.clip(len(sample) // 16, 1, 32))
-        prototypes.append(KMeans(k, n_init=1, random_state=0).fit(sample).cluster_centers_)
-    unscaled = Neighbourhood(columns, centre.to_numpy(), scale.to_numpy(), np.vstack(prototypes))
+        with warnings.catch_warnings(action="ignore"):  # an empty cluster keeps its first star
+            prototypes.append(kmeans2(sample, sample[:k], iter=8, minit="matrix")[0])
+    unscaled = Neighbourhood(columns, centre, scale, np.vstack(prototypes))
     r = np.percentile(unscaled.novelty(X[:: max(1, len(X) // 20_000)]), 99) or 1.0
     return Neighbourhood(columns, unscaled.centre, unscaled.scale * r, unscaled.prototypes / r)

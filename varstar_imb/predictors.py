@@ -31,28 +31,38 @@ def as_features(X: object) -> np.ndarray:
     values[np.isinf(values)] = np.nan
     return values
 
-# %% ../nbs/50_predictors.ipynb #2960289d
+# %% ../nbs/50_predictors.ipynb #9123fafb
 @kernel
-def _add_leaves(
-    X: np.ndarray,
-    roots: np.ndarray,
-    columns: np.ndarray,
-    forks: np.ndarray,
-    thresholds: np.ndarray,
-    values: np.ndarray,
-    total: np.ndarray,
-) -> None:
-    for block in range(0, len(X), 1024):
-        for tree in range(len(roots)):
-            for i in range(block, min(block + 1024, len(X))):
-                node = roots[tree]
-                while forks[node, 0] >= 0:
-                    x = X[i, forks[node, 0]]
-                    node = forks[node, 3 if np.isnan(x) else 1 + (x > thresholds[node])]
-                for k in range(values.shape[1]):
-                    total[i, columns[tree] + k] += values[forks[node, 1], k]
+def _descend(X: np.ndarray, forks: np.ndarray, thresholds: np.ndarray, at: np.ndarray) -> None:
+    u, moving = np.uint64, np.empty(len(X), np.uint32)
+    for i in range(len(X)):
+        moving[i] = i
+    count = len(X) if forks[at[0], 0] >= 0 else 0
+    while count:
+        still = u(0)
+        for j in range(count):
+            i, node = moving[j], at[moving[j]]
+            x = X[i, u(forks[node, 0])]
+            at[i] = forks[node, u(1) + u(x > thresholds[node]) + u(2) * u(np.isnan(x))]
+            moving[still] = i
+            still += u(forks[at[i], 0] >= 0)
+        count = int(np.int64(still))
 
-# %% ../nbs/50_predictors.ipynb #20749f45
+
+@kernel
+def _add_leaves(X: np.ndarray, trees: tuple[np.ndarray, ...], total: np.ndarray) -> None:
+    roots, columns, forks, thresholds, values = trees
+    at = np.empty(512, np.uint32)
+    for block in range(0, len(X), 512):
+        x, out = X[block : block + 512], total[block : block + 512]
+        for tree in range(len(roots)):
+            at[: len(x)] = roots[tree]
+            _descend(x, forks, thresholds, at)
+            for i in range(len(x)):
+                for k in range(values.shape[1]):
+                    out[i, np.uint64(columns[tree] + k)] += values[np.uint64(forks[at[i], 1]), k]
+
+# %% ../nbs/50_predictors.ipynb #08be2047
 @dataclass
 class Trees:
     """A random forest, or boosted trees."""
@@ -67,7 +77,7 @@ class Trees:
 
     def predict_proba(self, X: np.ndarray) -> np.ndarray:
         total = np.tile(self.base, (len(X), 1))
-        _add_leaves(X, self.roots, self.columns, self.forks, self.thresholds, self.values, total)
+        _add_leaves(X, (self.roots, self.columns, self.forks, self.thresholds, self.values), total)
         return softmax(total) if self.boosted else total / total.sum(1, keepdims=True)
 
     def check(self, features: int) -> bool:

@@ -6,9 +6,9 @@
 from __future__ import annotations
 
 # %% auto #0
-__all__ = ['PAPER_SIZES', 'PAPER', 'BEST', 'PRESETS', 'preset', 'train']
+__all__ = ['PAPER_SIZES', 'PAPER', 'TREES', 'NETWORKS', 'BEST', 'PRESETS', 'preset', 'train']
 
-# %% ../nbs/80_presets.ipynb #fe0efaa3
+# %% ../nbs/80_presets.ipynb #e7c94717
 from copy import deepcopy
 from typing import Any
 
@@ -18,6 +18,7 @@ from xgboost import XGBClassifier
 from .curves import LightCurves
 from .files import InputError
 from .hierarchy import HierarchicalClassifier
+from .network import SparseNetwork
 from .reobserving import Reobserve
 from .tuning import HyperOptTuner
 
@@ -31,39 +32,45 @@ PAPER_SIZES = {
 }
 PAPER = {"features": "paper", "augment": "gpfit", "sizes": PAPER_SIZES, "classifier": "rf"}
 
-# %% ../nbs/80_presets.ipynb #411e485a
+# %% ../nbs/80_presets.ipynb #0790e985
+TREES = XGBClassifier(
+    n_estimators=110,
+    learning_rate=0.13,
+    max_depth=4,
+    min_child_weight=2,
+    subsample=0.7,
+    colsample_bytree=0.4,
+    colsample_bynode=0.5,
+    max_bin=64,
+)
+NETWORKS = [SparseNetwork(), SparseNetwork(hidden=(128, 64), dropout=0.25, noise=0.25)]
 BEST = {
     "features": "physical",
     "augment": Reobserve(borrowed=0),
     "sizes": 1500,
-    "classifier": XGBClassifier(
-        n_estimators=180,
-        learning_rate=0.08,
-        max_depth=4,
-        min_child_weight=2,
-        subsample=0.7,
-        colsample_bynode=0.2,
-        max_bin=64,
-    ),
-    "flat_classifier": "network",
+    "classifier": None,
+    "flat_classifier": [TREES, *NETWORKS],
     "class_weight": 0.2,
     "calibrate": 5,
     "priors": "tuned",
 }
 PRESETS: dict[str, dict[str, Any]] = {"paper": PAPER, "best": BEST}
 
-
-def _settings(name: str) -> dict[str, Any]:
+# %% ../nbs/80_presets.ipynb #15de33b2
+def _build(name: str, overrides: dict[str, Any]) -> HierarchicalClassifier:
     if name not in PRESETS:
         raise InputError(f"no preset is called {name!r}: choose from {', '.join(PRESETS)}")
-    return {"random_state": 0, **deepcopy(PRESETS[name])}
+    settings = {"random_state": 0, **deepcopy(PRESETS[name])}
+    if overrides.get("classifier") is not None:
+        settings["flat_classifier"] = None
+    return HierarchicalClassifier(**settings | overrides)
 
 
 def preset(name: str = "best", **overrides: Any) -> HierarchicalClassifier:
     """An unfitted classifier with the named settings, and any of them overridden."""
-    return HierarchicalClassifier(**_settings(name) | overrides)
+    return _build(name, overrides)
 
-# %% ../nbs/80_presets.ipynb #6f9bdcd3
+# %% ../nbs/80_presets.ipynb #7625b362
 def train(
     curves: LightCurves,
     preset: str = "best",
@@ -76,11 +83,10 @@ def train(
     usable = curves.meta["label"].notna().to_numpy() & (curves.counts > 0)
     if len(np.unique(curves.labels[usable])) < 2:
         raise InputError("training needs labelled light curves of at least two classes")
-    settings = _settings(preset) | {"random_state": seed}
-    settings |= {key: value for key, value in overrides.items() if value is not None}
+    settings = {key: value for key, value in overrides.items() if value is not None}
     if trials:
         settings["tuner"] = HyperOptTuner(trials=trials, random_state=seed)
     stars = curves if usable.all() else curves[usable]
-    classifier = HierarchicalClassifier(**settings).fit(stars, stars.labels)
+    classifier = _build(preset, {"random_state": seed, **settings}).fit(stars, stars.labels)
     classifier.model_.notes |= {"preset": preset, "left_out": curves.ids[~usable].tolist()}
     return classifier

@@ -28,10 +28,10 @@ def pretrained_model() -> Model:
     with as_file(files("varstar_imb") / MODEL_FILE) as path:
         return load_model(path)
 
-# %% ../nbs/90_pretrained.ipynb #42d68019
+# %% ../nbs/90_pretrained.ipynb #074e7952
 def three_views(
     real: LightCurves,  # with labels and catalogue periods
-    size: int = 2000,  # each kind of copy fills every class to this many stars
+    size: int = 1500,  # transplants fill every class to this, and re-observations to twice this
     random_state: int = 0,
     n_jobs: int | None = None,
 ) -> LightCurves:
@@ -40,8 +40,9 @@ def three_views(
     from varstar_imb.transplanting import Transplant
 
     views = [real.assign(period=np.nan)]
-    for augmenter in Reobserve(random_state=random_state), Transplant(random_state=random_state):
-        views += [copies for copies, _ in augmenter.batches(real, real.labels, sizes=size)]
+    again = Reobserve(min_copies=2, random_state=random_state)
+    for augmenter, sizes in (again, 2 * size), (Transplant(random_state=random_state), size):
+        views += [copies for copies, _ in augmenter.batches(real, real.labels, sizes=sizes)]
     return with_periods(LightCurves.concat(views), searched=True, n_jobs=n_jobs)
 
 # %% ../nbs/90_pretrained.ipynb #37b302f2
