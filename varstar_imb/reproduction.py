@@ -152,10 +152,10 @@ def tables(
     frames = map(pd.DataFrame, (by_node, by_child, overall))
     return dict(zip(("table2", "table2_classes", "end_to_end"), frames))
 
-# %% ../nbs/85_reproduction.ipynb #ec824528
+# %% ../nbs/85_reproduction.ipynb #3cda9309
 def _named(rows: pd.DataFrame, column: str) -> str:
     names = [f"{r['augment']}/{r['classifier']} {r[column]:+.3f}" for _, r in rows.iterrows()]
-    return ", ".join(names) or "none"
+    return ", ".join(names)
 
 
 def verdict(table: pd.DataFrame) -> list[str]:
@@ -163,14 +163,15 @@ def verdict(table: pd.DataFrame) -> list[str]:
     lines, gains, leads = [], table.dropna(subset="gain"), table.dropna(subset="lead")
     if len(gains):
         up, down = (gains["gain_low"] > 0).sum(), (gains["gain_high"] < 0).sum()
+        answer = "Yes" if 2 * up > len(gains) else "In places" if up > down else "No"
         lines.append(
-            f"Is the gain beyond noise? Of {len(gains)} augmented results, {up} are clearly above "
-            f"no augmentation and {down} clearly below. The mean gain in IBA is "
+            f"Does augmentation raise IBA beyond noise? {answer}. Of {len(gains)} results, it "
+            f"clearly raises {up} and clearly lowers {down}. The mean gain is "
             f"{gains['gain'].mean():+.3f}."
         )
-    for node, at in gains.groupby("node", sort=False):
-        above, below = (_named(at[s], "gain") for s in (at["gain_low"] > 0, at["gain_high"] < 0))
-        lines.append(f"{node}: above, {above}; below, {below}.")
+    for word, clear in (("raised", gains["gain_low"] > 0), ("lowered", gains["gain_high"] < 0)):
+        for node, at in gains[clear].groupby("node", sort=False):
+            lines.append(f"  {node} is {word} by {_named(at, 'gain')}.")
     if len(leads):
         beaten = leads[leads["lead_low"] > 0]
         wins = (leads["lead_high"] < 0).groupby(leads["node"]).all()
@@ -179,7 +180,9 @@ def verdict(table: pd.DataFrame) -> list[str]:
             f"Is GpFit with a forest best? {answer}. It is clearly ahead of every other row at "
             f"{wins.sum()} of {len(wins)} nodes, and clearly beaten at {beaten['node'].nunique()}."
         )
-        lines += [f"{n}: beaten by {_named(at, 'lead')}." for n, at in beaten.groupby("node")]
+        lines += [
+            f"  At {n} it is beaten by {_named(at, 'lead')}." for n, at in beaten.groupby("node")
+        ]
     return lines or ["To test the paper's claims, run the augmenters none and gpfit with rf."]
 
 
