@@ -73,7 +73,11 @@ def cold(name: str, inputs: Inputs) -> float:
 
 
 def by_stars(
-    make: Callable[[Inputs], Any], sizes: list[int], limit: float, inputs: Callable[[int], Inputs]
+    make: Callable[[Inputs], Any],
+    sizes: list[int],
+    limit: float,
+    inputs: Callable[[int], Inputs],
+    fewest: int = 1000,  # stars to time, however slow they are
 ) -> Iterator[tuple[float, int]]:
     """For each size, its seconds and the stars that it was timed on."""
     timed = {sizes[0]: warm(make, inputs(sizes[0]))}
@@ -82,7 +86,7 @@ def by_stars(
     for size in sizes:
         while (n := max(timed)) < size:
             below = timed[sorted(timed)[-2]] if len(timed) > 1 else 0
-            slow = n >= 100 and timed[n] + 10 * (timed[n] - below) > limit
+            slow = n >= fewest and timed[n] + 10 * (timed[n] - below) > limit
             if slow and len(timed) > 1:
                 break
             larger = min(size, 2 * n if slow else 10 * n)
@@ -99,7 +103,7 @@ def time_case(
     table = pd.DataFrame({"what": name, "stars": sizes, "points": None})
     table[["warm", "timed_on"]] = list(by_stars(case.ours, sizes, args.seconds, inputs))
     if case.theirs:
-        peer = by_stars(case.theirs, sizes, args.seconds / 2, inputs)
+        peer = by_stars(case.theirs, sizes, args.seconds, inputs, fewest=100)
         table[["peer_warm", "peer_timed_on"]] = list(peer)
     if not args.no_cold:
         table.loc[0, "cold"] = cold(name, inputs(sizes[0]))

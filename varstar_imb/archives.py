@@ -81,7 +81,7 @@ _ERROR = "(err(or)?s?|unc(ert(ainty)?)?|sig(ma)?)"
 LIMITS = Cut("fainterthan|upperlimit|islimit", words=_TRUE, reason="limit")
 FILTERS = ("V", "B", "R", "I", "U", "G", "Z", "Y", "J", "H", "K", "Ks", "BP", "RP", "W1", "W2")
 
-# %% ../nbs/13_archives.ipynb #12561e98
+# %% ../nbs/13_archives.ipynb #7dd17889
 @dataclass(frozen=True, eq=False)
 class Layout:
     """One archive's way of writing light curves. Roles hold patterns for `find`."""
@@ -98,7 +98,7 @@ class Layout:
         f"sigmapsfcorrext sigmapsf {_ERROR} e"
     )
     flux: str = "flux(es)? (rel|relative|norm|normali[sz]ed|psf)flux(t1)?"
-    fluxerr: str = rf"\w*flux{_ERROR}(t1)? (e|d|{_ERROR})flux ferr {_ERROR}"
+    fluxerr: str = rf"flux{_ERROR} \w*flux{_ERROR}(t1)? (e|d|{_ERROR})flux ferr {_ERROR}"
     snr: str = "fluxovererror snr"
     band: str = "(pass)?band(name|id|pass)? (phot)?filt(er)?(code|id|name)? fid"
     id: str = "id (star|source|obj|object|target)(id|name)? oid name identifier designation"

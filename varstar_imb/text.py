@@ -92,7 +92,7 @@ def _head(text: str) -> Iterator[re.Match[str]]:
             if not (left := left - (not _is_comment(line[0]))):
                 return
 
-# %% ../nbs/13b_text.ipynb #bd871778
+# %% ../nbs/13b_text.ipynb #61b8e69c
 def _header(head: list[str], separator: str, known: Vocabulary) -> tuple[int, list[str] | None]:
     """The place of the header and its names; without one, the place of the first row."""
     widths = Counter(
@@ -123,7 +123,7 @@ def _header(head: list[str], separator: str, known: Vocabulary) -> tuple[int, li
 
 def sniff(text: str, known: Vocabulary) -> Dialect:
     """Work out the dialect of a table from its first lines."""
-    if "\0" in text[:64]:
+    if text[:64].count("\0") > 2:
         raise InputError("it is not UTF-8 text (UTF-16, or binary): save it as CSV in UTF-8")
     places = list(_head(text))
     head = [line[0] if _is_comment(line[0]) else _REMARK.sub("", line[0]) for line in places]
