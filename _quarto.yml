@@ -8,6 +8,7 @@ format:
     toc: true
     html-math-method: katex
     code-overflow: scroll
+    grid: { sidebar-width: 250px, body-width: 900px, margin-width: 190px }
 
 website:
   navbar:

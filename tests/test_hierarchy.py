@@ -167,3 +167,12 @@ def test_best_is_accurate_on_a_sample_of_crts(crts):
     train, test = crts[place < 100], crts[(place >= 100) & (place < 147)]
     fitted = vi.train(train, sizes=200, calibrate=3)
     assert fitted.score(test, test.labels) > 0.8
+
+
+def test_evaluate_keeps_catalogue_periods_for_a_model_that_needs_them():
+    known, unseen = (vi.simulate({"Ecl": 40, "RRc": 40}, random_state=seed) for seed in (0, 1))
+    unseen = unseen.assign(period=np.r_[np.nan, unseen.periods[1:]])
+    on_catalogue = vi.evaluate(small(features="portable").fit(known, known.labels), unseen)
+    assert on_catalogue["periods"] == "searched where missing" and on_catalogue["accuracy"] > 0.95
+    on_searched = vi.evaluate(small(find_periods=True).fit(known, known.labels), unseen)
+    assert on_searched["periods"] == "searched"

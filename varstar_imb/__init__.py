@@ -8,7 +8,7 @@ __version__ = "0.1.0"
 # The public names of each module, which is imported on first use to keep start-up quick.
 _PUBLIC = {
     "catalogues": ["read_catalogue"],
-    "classification": ["classify"],
+    "classification": ["classify", "classify_curves"],
     "comparison": ["compare"],
     "crts": ["load_crts", "paper_split", "split_from_file"],
     "curves": ["LightCurves"],
@@ -18,11 +18,13 @@ _PUBLIC = {
     "gpfit": ["GpFit"],
     "hierarchy": ["HierarchicalClassifier"],
     "hunting": ["hunt"],
+    "jitter": ["period_uncertainty"],
     "latent": ["Latent"],
     "model": ["Model", "load_model"],
     "moments": ["paper_features"],
     "network": ["SparseNetwork"],
     "periods": ["find_periods"],
+    "portraits": ["save_portraits"],
     "presets": ["preset", "train"],
     "pretrained": ["pretrained_model"],
     "rasle": ["Rasle"],
@@ -36,6 +38,7 @@ _PUBLIC = {
     "suspects": ["suspect_labels"],
     "taxonomy": ["Taxonomy"],
     "threads": ["show_progress"],
+    "thresholds": ["choose_threshold"],
     "transplanting": ["Transplant"],
     "tuning": ["HyperOptTuner"],
     "writers": ["write_table"],
@@ -45,7 +48,7 @@ __all__ = sorted(_HOMES)
 
 if TYPE_CHECKING:  # the same names, for editors and type checkers
     from varstar_imb.catalogues import read_catalogue
-    from varstar_imb.classification import classify
+    from varstar_imb.classification import classify, classify_curves
     from varstar_imb.comparison import compare
     from varstar_imb.crts import load_crts, paper_split, split_from_file
     from varstar_imb.curves import LightCurves
@@ -55,11 +58,13 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from varstar_imb.gpfit import GpFit
     from varstar_imb.hierarchy import HierarchicalClassifier
     from varstar_imb.hunting import hunt
+    from varstar_imb.jitter import period_uncertainty
     from varstar_imb.latent import Latent
     from varstar_imb.model import Model, load_model
     from varstar_imb.moments import paper_features
     from varstar_imb.network import SparseNetwork
     from varstar_imb.periods import find_periods
+    from varstar_imb.portraits import save_portraits
     from varstar_imb.presets import preset, train
     from varstar_imb.pretrained import pretrained_model
     from varstar_imb.rasle import Rasle
@@ -73,6 +78,7 @@ if TYPE_CHECKING:  # the same names, for editors and type checkers
     from varstar_imb.suspects import suspect_labels
     from varstar_imb.taxonomy import Taxonomy
     from varstar_imb.threads import show_progress
+    from varstar_imb.thresholds import choose_threshold
     from varstar_imb.transplanting import Transplant
     from varstar_imb.tuning import HyperOptTuner
     from varstar_imb.writers import write_table

@@ -103,7 +103,7 @@ def portable_features(curves: LightCurves, n_jobs: int | None = None) -> pd.Data
     values[np.isinf(values)] = np.nan
     return pd.DataFrame(values, curves.ids, PORTABLE, copy=False)
 
-# %% ../nbs/29_featurisers.ipynb #61b7893b
+# %% ../nbs/29_featurisers.ipynb #8376a0cd
 SURVEY = [
     "median_mag",
     "log_points",
@@ -144,14 +144,14 @@ def _survey_row(
 def physical_features(curves: LightCurves, n_jobs: int | None = None) -> pd.DataFrame:
     """The portable features, with those that depend on brightness, sampling and quoted errors."""
     values, periods = np.full((len(curves), len(SURVEY)), np.nan), curves.periods
-    for i in np.flatnonzero((curves.counts >= MIN_POINTS) & (periods > 1e-6)):
+    for i in np.flatnonzero((curves.counts >= MIN_POINTS) & (periods > 1e-6)).tolist():
         _survey_row(*curves.points(i), 1 / periods[i], values[i])
     values[np.isinf(values)] = np.nan
     survey = pd.DataFrame(values, curves.ids, SURVEY)
     return pd.concat([portable_features(curves, n_jobs), survey], axis=1)
 
-# %% ../nbs/29_featurisers.ipynb #1fd9d367
-FEATURE_SETS = {
+# %% ../nbs/29_featurisers.ipynb #acec3006
+FEATURE_SETS: dict[str, Callable[..., pd.DataFrame]] = {
     "paper": paper_features,
     "portable": portable_features,
     "physical": physical_features,

@@ -75,8 +75,8 @@ def sample_weights(
         raise InputError("class weights must be positive and finite")
     return weights / weights.mean()
 
-# %% ../nbs/52_learners.ipynb #4b4d59ec
-def _pack(trees: list[tuple[np.ndarray, ...]], columns: Any, classes: int, boosted: bool) -> Trees:
+# %% ../nbs/52_learners.ipynb #e8e1f4f2
+def _pack(trees: list[Any], columns: Any, classes: int, boosted: bool) -> Trees:
     sizes = [len(tree[0]) for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])
     feature, threshold, left, right, missing_left, value = map(np.concatenate, zip(*trees))

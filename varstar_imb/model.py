@@ -8,7 +8,8 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['RULES', 'Member', 'split_by_node', 'with_periods', 'Model', 'load_model']
 
-# %% ../nbs/55_model.ipynb #3832d1bd
+# %% ../nbs/55_model.ipynb #d56f76d6
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -198,7 +199,7 @@ def _priors(model: Model, evidence: np.ndarray) -> np.ndarray:
     priors = resolve_priors(model.priors, list(model.classes_), model.class_counts)
     return estimate_priors(evidence, priors) if model.priors == "estimate" else priors
 
-# %% ../nbs/55_model.ipynb #a67d1913
+# %% ../nbs/55_model.ipynb #afbc40a2
 _PREDICTORS: dict[str, type[Trees] | type[Network]] = {"Trees": Trees, "Network": Network}
 
 
@@ -228,7 +229,7 @@ def _to_content(model: Model) -> dict[str, Any]:
         "classes_": model.classes_.tolist(),
         "members": members,
         "neighbourhood": vars(model.neighbourhood),
-        "priors": {str(k): v for k, v in priors.items()} if hasattr(priors, "items") else priors,
+        "priors": {str(k): v for k, v in priors.items()} if isinstance(priors, Mapping) else priors,
     }
 
 # %% ../nbs/55_model.ipynb #08630e7d

@@ -87,7 +87,7 @@ def write_files(folder: StrPath, files: Mapping[str, str]) -> None:
         for name, text in files.items():
             drafts.enter_context(atomic_path(Path(folder, name))).write_text(text, "utf-8")
 
-# %% ../nbs/82_report.ipynb #d5d05971
+# %% ../nbs/82_report.ipynb #5c94103a
 def score_all(
     truth: np.ndarray,
     proba: pd.DataFrame,  # one column per class
@@ -122,6 +122,8 @@ def summary_line(metrics: Mapping[str, Any]) -> str:
     ]
     if metrics.get("periods") == "searched":
         lines.append("Not every star had a period, so all the periods were searched for.")
+    elif metrics.get("periods") == "searched where missing":
+        lines.append("Missing periods were searched for, but this model expects a catalogue's.")
     return " ".join([*lines, *left_out_lines(metrics.get("left_out", {}))])
 
 
@@ -174,7 +176,7 @@ def scorable(curves: LightCurves) -> tuple[LightCurves, dict[str, int]]:
     stars = curves if keep.all() else curves[keep]
     return stars.assign(label=stars.labels.astype(str)), left_out
 
-# %% ../nbs/82_report.ipynb #6d8328b1
+# %% ../nbs/82_report.ipynb #7a7db836
 def evaluate(
     model: Any,  # a `Model`, a fitted classifier, or the path of a model file
     curves: LightCurves,  # labelled stars that the model was not trained on
@@ -194,11 +196,13 @@ def evaluate(
             f"none of the labels ({', '.join(np.unique(truth)[:8])}) is a class of the model, "
             f"which knows {', '.join(taxonomy.leaves)}"
         )
-    searched = bool(np.isnan(stars.periods).any())
-    features = model.featurise(stars.assign(period=np.nan) if searched else stars, n_jobs=n_jobs)
+    periods = "searched where missing" if np.isnan(stars.periods).any() else "given"
+    if periods != "given" and model.searches_periods:
+        stars, periods = stars.assign(period=np.nan), "searched"
+    features = model.featurise(stars, n_jobs=n_jobs)
     proba = model.probabilities(features, n_jobs).rename(columns=str)
     metrics = score_all(truth, proba, taxonomy, model.decide(proba).astype(str))
-    metrics |= {"left_out": left_out, "periods": "searched" if searched else "given"}
+    metrics |= {"left_out": left_out, "periods": periods}
     metrics |= {"note": note} if note else {}
     if output is not None:
         importance = feature_importance(model, features, truth, n_jobs=n_jobs)

@@ -18,7 +18,7 @@ from .harmonics import cos_sin, evaluate_harmonics, fit_harmonics
 from .template import robust_sigma
 from .threads import fast_kernel, kernel
 
-# %% ../nbs/28_residuals.ipynb #b586c033
+# %% ../nbs/28_residuals.ipynb #bc4ebfa5
 ZONES = 8
 SCATTER = ["log_scatter", "log_relative_scatter", "log_tails", "residual_skew", "log_excess"]
 SCATTER += ["log_noise", "log_bright_scatter", "log_slope_scatter"]
@@ -26,38 +26,44 @@ SCATTER += [f"log_scatter_zone_{k}" for k in range(ZONES)]
 
 
 @kernel
+def _zone_scatter(r: np.ndarray, w: np.ndarray, zone: np.ndarray, variance: float) -> np.ndarray:
+    """The log of each zone's scatter over the star's. Three average points steady a sparse zone."""
+    squares, points = np.full(ZONES, 3.0), np.full(ZONES, 3.0)
+    for j in range(len(r)):
+        squares[zone[j]] += w[j] * r[j] ** 2 / variance
+        points[zone[j]] += w[j]
+    for k in range(ZONES):
+        squares[k] = np.log10(squares[k] / points[k]) / 2
+    return squares
+
+# %% ../nbs/28_residuals.ipynb #0768c2d7
+@kernel
 def scatter_features(
     r: np.ndarray,
     w: np.ndarray,
-    phase: np.ndarray,
+    phase: np.ndarray,  # from minimum light
     profile: np.ndarray,
-    size: float,
+    size: float,  # the template's amplitude
     out: np.ndarray,
 ) -> None:
-    """Fill `out` with SCATTER. `phase` counts from minimum light; `size` is the amplitude."""
-    sums, cubes, steps = np.zeros((ZONES + 5, 2)), 0.0, np.empty(len(r) - 1)
-    for j in range(len(r)):
-        g = min(int(phase[j] * len(profile)), len(profile) - 1)
-        steep = abs(profile[g] - profile[g - 1]) * len(profile) > 2.5
-        for zone in (
-            g * ZONES // len(profile),
-            ZONES,
-            ZONES + 1 + (profile[g] < 0.4),
-            ZONES + 3 + steep,
-        ):
-            sums[zone, 0], sums[zone, 1] = sums[zone, 0] + w[j] * r[j] ** 2, sums[zone, 1] + w[j]
-        cubes += w[j] * r[j] ** 3
+    """Fill `out` with SCATTER."""
+    n, grid, squares, cubes, total = len(r), len(profile), 0.0, 0.0, 0.0
+    zones, steps = np.empty((3, n), np.int64), np.empty(n - 1)  # by phase, brightness and slope
+    for j in range(n):
+        g = min(int(phase[j] * grid), grid - 1)
+        zones[0, j], zones[1, j] = g * ZONES // grid, profile[g] < 0.4
+        zones[2, j] = abs(profile[g] - profile[g - 1]) * grid > 2.5
+        squares, cubes, total = squares + w[j] * r[j] ** 2, cubes + w[j] * r[j] ** 3, total + w[j]
         steps[j - 1] = (r[j] - r[j - 1]) / np.sqrt(2)
-    variance, level = sums[ZONES, 0] / sums[ZONES, 1] + 1e-10, np.empty(len(sums))
-    for zone in range(len(sums)):  # three average points keep an empty zone at the average
-        level[zone] = np.log10((sums[zone, 0] / variance + 3) / (sums[zone, 1] + 3)) / 2
-    sigma, noise = robust_sigma(r), robust_sigma(steps)
+    variance, sigma, noise = squares / total + 1e-10, robust_sigma(r), robust_sigma(steps)
     out[0], out[1] = np.log10(sigma), np.log10(sigma / size)
-    out[2], out[3] = np.log10(np.sqrt(variance) / sigma), cubes / sums[ZONES, 1] / variance**1.5
+    out[2], out[3] = np.log10(np.sqrt(variance) / sigma), cubes / total / variance**1.5
     out[4], out[5] = np.log10(sigma / noise), np.log10(noise)
-    out[6], out[7] = level[ZONES + 2] - level[ZONES + 1], level[ZONES + 4] - level[ZONES + 3]
-    for zone in range(ZONES):
-        out[8 + zone] = level[zone]
+    for k in (1, 2):
+        level = _zone_scatter(r, w, zones[k], variance)
+        out[5 + k] = level[1] - level[0]
+    for k, value in enumerate(_zone_scatter(r, w, zones[0], variance)):
+        out[8 + k] = value
 
 # %% ../nbs/28_residuals.ipynb #027cda2f
 BLOCK, MAX_BLOCKS, MAX_VISITS = 64, 100, 2000

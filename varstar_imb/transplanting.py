@@ -20,7 +20,7 @@ from .residuals import RATIOS, offset_table, window_power
 from .shape import GRID, profile_of
 from .template import robust_sigma
 
-# %% ../nbs/38_transplanting.ipynb #c0fc6590
+# %% ../nbs/38_transplanting.ipynb #6733b0be
 def _log_uniform(rng: Generator, low: float, high: float) -> float:
     return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
@@ -31,7 +31,7 @@ def random_cadence(period: float, rng: Generator) -> np.ndarray:
     exposures = rng.choice([1, 1, 1, 1, 2, 4])
     visits = int(_log_uniform(rng, 40, 900 / exposures))
     season = min(rng.uniform(180, 330), baseline)
-    nights = 365.25 * rng.integers(0, 1 + baseline // 365.25, visits) + rng.uniform(
+    nights = 365.25 * rng.integers(0, 1 + int(baseline / 365.25), visits) + rng.uniform(
         0, season, visits
     )
     starts = np.floor(nights) + rng.uniform(0, 0.35, visits)
