@@ -15,7 +15,7 @@ VARIANTS = {
     "best": {},
     "features: the paper's seven": {"features": "paper"},
     "hierarchy: trees at every node": {"classifier": TREES, "flat_classifier": NETWORKS},
-    "augmentation: none": {"augment": None},
+    "augmentation: re-observation": {"augment": vi.Reobserve(borrowed=0)},
     "augmentation: RASLE": {"augment": "rasle"},
     "augmentation: periodic GpFit": {"augment": "gpfit_periodic"},
     "ensemble: trees alone": {"flat_classifier": TREES},

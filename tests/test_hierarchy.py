@@ -146,7 +146,8 @@ def test_grid_search_over_light_curves(stars):
 
 
 def test_estimator_checks():
-    check_estimator(small())
+    for estimator in (small(), vi.Smote(), vi.Oversample(), vi.Undersample(), vi.DropFurthest()):
+        check_estimator(estimator)
     sampled = {"check_sample_weight_equivalence_on_dense_data": "batches are drawn at random"}
     check_estimator(vi.SparseNetwork(hidden=(16,)), expected_failed_checks=sampled)
 
@@ -165,7 +166,7 @@ def test_best_is_accurate_on_a_sample_of_crts(crts):
     order = pd.Series(crts.labels).sample(frac=1, random_state=0)
     place = order.groupby(order).cumcount().sort_index().to_numpy()
     train, test = crts[place < 100], crts[(place >= 100) & (place < 147)]
-    fitted = vi.train(train, sizes=200, calibrate=3)
+    fitted = vi.train(train, calibrate=3)
     assert fitted.score(test, test.labels) > 0.8
 
 

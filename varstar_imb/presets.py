@@ -8,7 +8,7 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['PAPER_SIZES', 'PAPER', 'TREES', 'NETWORKS', 'BEST', 'PRESETS', 'preset', 'train']
 
-# %% ../nbs/80_presets.ipynb #e7c94717
+# %% ../nbs/80_presets.ipynb #e3a5e103
 from copy import deepcopy
 from typing import Any
 
@@ -19,7 +19,6 @@ from .curves import LightCurves
 from .files import InputError
 from .hierarchy import HierarchicalClassifier
 from .network import SparseNetwork
-from .reobserving import Reobserve
 from .tuning import HyperOptTuner
 
 # %% ../nbs/80_presets.ipynb #23f114b6
@@ -32,7 +31,7 @@ PAPER_SIZES = {
 }
 PAPER = {"features": "paper", "augment": "gpfit", "sizes": PAPER_SIZES, "classifier": "rf"}
 
-# %% ../nbs/80_presets.ipynb #0790e985
+# %% ../nbs/80_presets.ipynb #15eb2b83
 TREES = XGBClassifier(
     n_estimators=110,
     learning_rate=0.13,
@@ -46,7 +45,6 @@ TREES = XGBClassifier(
 NETWORKS = [SparseNetwork(), SparseNetwork(hidden=(128, 64), dropout=0.25, noise=0.25)]
 BEST = {
     "features": "physical",
-    "augment": Reobserve(borrowed=0),
     "sizes": 1500,
     "classifier": None,
     "flat_classifier": [TREES, *NETWORKS],

@@ -45,10 +45,10 @@ def three_views(
         views += [copies for copies, _ in augmenter.batches(real, real.labels, sizes=sizes)]
     return with_periods(LightCurves.concat(views), searched=True, n_jobs=n_jobs)
 
-# %% ../nbs/90_pretrained.ipynb #37b302f2
+# %% ../nbs/90_pretrained.ipynb #600d8352
 def build_pretrained(views: LightCurves, **overrides: Any) -> Model:
     """Train the shipped model's recipe on the result of `three_views`."""
     from varstar_imb.presets import train
 
-    recipe = {"features": "portable", "augment": "none", "priors": "balanced", **overrides}
+    recipe = {"features": "portable", "priors": "balanced", **overrides}
     return replace(train(views, "best", **recipe).model_, searches_periods=True)

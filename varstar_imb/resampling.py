@@ -8,13 +8,14 @@ from __future__ import annotations
 # %% auto #0
 __all__ = ['FEWEST_KEPT', 'FeatureAugmenter', 'Oversample', 'Undersample', 'DropFurthest', 'Smote']
 
-# %% ../nbs/35_resampling.ipynb #3cf3d8fe
+# %% ../nbs/35_resampling.ipynb #7f0680a6
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.utils.validation import validate_data
 
 from .augmenters import Sizes, target_sizes
 from .files import InputError
@@ -28,7 +29,7 @@ def _standardise(X: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     scale = np.sqrt(np.einsum("ij,ij->j", Z, Z) / n)
     return Z / np.where(scale > 0, scale, 1.0), centre, scale
 
-# %% ../nbs/35_resampling.ipynb #aad079d4
+# %% ../nbs/35_resampling.ipynb #15e69e18
 class FeatureAugmenter(BaseEstimator):
     """The base of augmenters that add or drop rows of features."""
 
@@ -40,6 +41,16 @@ class FeatureAugmenter(BaseEstimator):
     ) -> tuple[np.ndarray, np.ndarray]:
         """The new rows and their codes, given the size wanted for each of the codes 0, 1, ..."""
         raise NotImplementedError
+
+    def fit(self, X: Any, y: ArrayLike) -> FeatureAugmenter:
+        """Only check the input, as imbalanced-learn's samplers do: nothing is learned."""
+        validate_data(self, X, y, ensure_all_finite="allow-nan")
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.target_tags.required = True
+        return tags
 
     def fit_resample(self, X: Any, y: ArrayLike, *, sizes: Sizes = None) -> tuple[Any, np.ndarray]:
         """The resampled table and labels. `sizes`, if given, overrides `level`."""
