@@ -1,5 +1,7 @@
 project:
   type: website
+  # A post-render script also keeps nbdev to one Quarto process; two would race for its cache.
+  post-render: python ../.ci/links.py
 
 format:
   html:

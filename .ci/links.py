@@ -1,5 +1,6 @@
-"""Check that every internal link, image and anchor of a built site exists."""
+"""Check that every internal link, image and anchor exists. Quarto runs this after a build."""
 
+import os
 import sys
 from html.parser import HTMLParser
 from pathlib import Path
@@ -35,5 +36,6 @@ def broken_links(site: Path) -> list[str]:
     return broken
 
 
-if __name__ == "__main__":
-    sys.exit("\n".join(broken_links(Path(sys.argv[1]).resolve())) or None)
+if __name__ == "__main__" and os.environ.get("QUARTO_PROJECT_RENDER_ALL"):
+    site = Path(os.environ["QUARTO_PROJECT_OUTPUT_DIR"]).resolve()
+    sys.exit("\n".join(broken_links(site)) or None)

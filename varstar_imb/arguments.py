@@ -74,7 +74,7 @@ _READING = {
     "--keep-duplicates": _option("", "keep rows that repeat another exactly", action="store_true"),
 }
 
-# %% ../nbs/98_arguments.ipynb #1fee88fa
+# %% ../nbs/98_arguments.ipynb #b699af53
 _OPTIONS = _READING | {
     "--model": _option("FILE", "a model from `train`"),
     "--priors": _option(
@@ -88,7 +88,9 @@ _OPTIONS = _READING | {
     "--max-period": _option("DAYS", "the longest period to try (default: 1500)", type=_POSITIVE),
     "--plot": _option("DIR", "draw a figure of each star in this folder", type=Path),
     "--scheduler": _option("ADDRESS|local", "run on a Dask cluster, or start one on this machine"),
-    "--preset": _option("", "(default: best)", choices=["paper", "best"], default="best"),
+    "--preset": _option(
+        "", "the settings to start from (default: best)", choices=["paper", "best"], default="best"
+    ),
     "--augment": _option("NAME", "none, smote, rasle, gpfit and more; join steps with +"),
     "--classifier": _option("NAME", "the learner at each node, such as rf or xgboost"),
     "--class-weight": _option(
@@ -164,7 +166,7 @@ def _add_survey_commands(commands: Any) -> None:
         copies=_option("N", "of each star (default: 5)", type=_within(int, 1, 1000, "1 to 1000")),
     )  # fmt: skip
 
-# %% ../nbs/98_arguments.ipynb #a558e264
+# %% ../nbs/98_arguments.ipynb #c90a42d5
 _MODEL = (
     "--preset --augment --classifier --class-weight --features --taxonomy --find-periods --seed"
 )
@@ -186,7 +188,7 @@ def _add_learning_commands(commands: Any) -> None:
         commands, "compare", "rank the strategies against imbalance on your labelled stars",
         "reading --classifier --features --taxonomy --seed", _FOLDER,
         strategy=_option("NAME", "repeat it for each (default: all)", action="append"),
-        folds=_option("K", "(default: 5)", type=_within(int, 2, 100, "2 to 100")),
+        folds=_option("K", "how many folds (default: 5)", type=_within(int, 2, 100, "2 to 100")),
         metric=_option("NAME", "balanced_accuracy (the default), macro_f1 or iba"),
     )  # fmt: skip
 
@@ -208,7 +210,7 @@ def _add_searching_commands(commands: Any) -> None:
         costs=_option(("MISS", "FALSE_ALARM"), "of each kind of error", type=_POSITIVE, nargs=2),
     )  # fmt: skip
 
-# %% ../nbs/98_arguments.ipynb #946d6741
+# %% ../nbs/98_arguments.ipynb #b7b11937
 def build_parser() -> ArgumentParser:
     """The parser of the `varstar-imb` command."""
     parser = _Parser(
@@ -232,7 +234,8 @@ def build_parser() -> ArgumentParser:
     )  # fmt: skip
     _add(
         commands, "demo", "simulate, augment, train, evaluate and report, in about a minute",
-        "--seed", _option("DIR", "(default: varstar-demo)", type=Path, default="varstar-demo"),
+        "--seed",
+        _option("DIR", "the folder (default: varstar-demo)", type=Path, default="varstar-demo"),
         stars=_option(
             "N", "how many to simulate (default: 3000)", default=3000,
             type=_within(int, 100, 10**6, "100 to 1000000"),
