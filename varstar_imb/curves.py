@@ -53,12 +53,14 @@ def _gather(values: np.ndarray, starts: np.ndarray, offsets: np.ndarray) -> np.n
 
 def _time_order(star: np.ndarray, t: np.ndarray, m: np.ndarray, e: np.ndarray) -> np.ndarray:
     order = np.argsort(star, kind="stable")
-    grouped, offsets = star[order], offsets_from(np.bincount(star)).tolist()
+    grouped, times = star[order], t[order]
     same_star = grouped[1:] == grouped[:-1]
-    for i in pd.unique(grouped[1:][same_star & (np.diff(t[order]) < 0)]).tolist():
-        rows = order[offsets[i] : offsets[i + 1]]
-        rows[:] = rows[t[rows].argsort()]
-    tied = np.flatnonzero(same_star & (np.diff(t[order]) == 0))
+    unsorted = pd.unique(grouped[1:][same_star & (times[1:] < times[:-1])])
+    for start, stop in np.searchsorted(grouped, np.c_[unsorted, unsorted + 1]).tolist():
+        rows = order[start:stop]
+        rows[:] = rows[times[start:stop].argsort()]
+        times[start:stop] = t[rows]
+    tied = np.flatnonzero(same_star & (times[1:] == times[:-1]))
     places = np.union1d(tied, tied + 1)
     rows = order[places]
     order[places] = rows[np.lexsort((e[rows], m[rows], t[rows], star[rows]))]
@@ -118,8 +120,7 @@ class LightCurves:
         n = int(s.max(initial=0)) + 1 if meta is None else len(meta)
         if not (good := np.isfinite(t) & np.isfinite(m)).all():
             t, m, e, s = t[good], m[good], e[good], s[good]
-        step = np.diff(s)
-        if not ((step > 0) | ((step == 0) & (np.diff(t) > 0))).all():
+        if not ((s[1:] > s[:-1]) | ((s[1:] == s[:-1]) & (t[1:] > t[:-1]))).all():
             order = _time_order(s, t, m, e)
             t, m, e = t[order], m[order], e[order]
         return cls(t, m, e, offsets_from(np.bincount(s, minlength=n)), meta)
@@ -188,7 +189,7 @@ class LightCurves:
 
     def keep_points(self, keep: np.ndarray) -> LightCurves:
         """The same stars, with only the points where `keep` is true."""
-        offsets = offsets_from(keep)[self.offsets]
+        offsets = self.offsets - np.searchsorted(np.flatnonzero(np.logical_not(keep)), self.offsets)
         return LightCurves(self.time[keep], self.mag[keep], self.magerr[keep], offsets, self.meta)
 
     def assign(self, **columns: Any) -> LightCurves:

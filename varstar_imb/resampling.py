@@ -14,7 +14,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy.spatial import KDTree
 from sklearn.base import BaseEstimator
+from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.validation import validate_data
 
 from .augmenters import Sizes, target_sizes
@@ -122,6 +124,17 @@ class DropFurthest(Undersample):
             kept.append(rows[np.argsort(distance, kind="stable")[:size]])
         return np.concatenate(kept)
 
+# %% ../nbs/35_resampling.ipynb #5b1e07c2
+class _Neighbours(NearestNeighbors):
+    """The two calls that SMOTE makes of a neighbour search."""
+
+    def fit(self, X: np.ndarray, y: None = None) -> _Neighbours:
+        self.tree_ = KDTree(X, leafsize=32, balanced_tree=False)
+        return self
+
+    def kneighbors(self, X: np.ndarray, **_: Any) -> np.ndarray:
+        return self.tree_.query(X, self.n_neighbors)[1]
+
 # %% ../nbs/35_resampling.ipynb #cf2eddec
 class Smote(FeatureAugmenter):
     """Add points on the lines between neighbours of a class (Chawla et al. 2002)."""
@@ -138,8 +151,11 @@ class Smote(FeatureAugmenter):
         neighbours, parts = np.minimum(self.k, counts - 1), [(X, codes)]
         for k in np.unique(neighbours[goal > counts]):
             wanted = {c: goal[c] for c in np.flatnonzero((neighbours == k) & (goal > counts))}
-            sampler = SMOTE(sampling_strategy=wanted, k_neighbors=k, random_state=self.random_state)
             if k > 0:
+                near = (_Neighbours if X.shape[1] <= 15 else NearestNeighbors)(n_neighbors=k + 1)
+                sampler = SMOTE(
+                    sampling_strategy=wanted, k_neighbors=near, random_state=self.random_state
+                )
                 new, new_codes = (part[len(X) :] for part in sampler.fit_resample(Z, codes))
                 parts.append((centre + scale * new, new_codes))
             else:
