@@ -56,7 +56,8 @@ def _time_order(star: np.ndarray, t: np.ndarray, m: np.ndarray, e: np.ndarray) -
     grouped, times = star[order], t[order]
     same_star = grouped[1:] == grouped[:-1]
     unsorted = pd.unique(grouped[1:][same_star & (times[1:] < times[:-1])])
-    for start, stop in np.searchsorted(grouped, np.c_[unsorted, unsorted + 1]).tolist():
+    starts, stops = grouped.searchsorted(unsorted), grouped.searchsorted(unsorted, "right")
+    for start, stop in zip(starts, stops):
         rows = order[start:stop]
         rows[:] = rows[times[start:stop].argsort()]
         times[start:stop] = t[rows]
