@@ -103,7 +103,8 @@ def time_case(
     table = pd.DataFrame({"what": name, "stars": sizes, "points": None})
     table[["warm", "timed_on"]] = list(by_stars(case.ours, sizes, args.seconds, inputs))
     if case.theirs:
-        peer = by_stars(case.theirs, sizes, args.seconds, inputs, fewest=100)
+        # A peer gets longer, so that a close race is timed on the same stars.
+        peer = by_stars(case.theirs, sizes, 3 * args.seconds, inputs, fewest=100)
         table[["peer_warm", "peer_timed_on"]] = list(peer)
     if not args.no_cold:
         table.loc[0, "cold"] = cold(name, inputs(sizes[0]))
